@@ -1,0 +1,1 @@
+ACCELERATED = False
