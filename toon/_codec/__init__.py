@@ -1,0 +1,1 @@
+"""Values to text and back. spec/format.md states the rules that these modules follow."""

@@ -1,0 +1,67 @@
+"""Numbers: their grammar, and how each kind is written and read."""
+
+import re
+import sys
+from math import inf
+from typing import TYPE_CHECKING
+
+from toon._errors import Fault, excerpt
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+# The group holds the fraction and the exponent, so it is empty for an integer.
+NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)((?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)")
+# Wider than NUMBER: 007 and +1 are strings to a decoder, but numbers to a reader.
+NUMBER_LIKE = r"[+-]?[0-9]++(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
+
+
+def write_float(value: float, canonical: bool = False) -> str:
+    """Write a finite float in the fewest digits that read back as the same float."""
+    text = repr(value)
+    if "e" not in text:
+        return text.removesuffix(".0") if value else "0"
+    mantissa, _, exponent = text.partition("e")
+    # From 1e16 up, padding with zeros spells an integer that is not the float's value.
+    return _place_point(mantissa, int(exponent), exponent_from=21 if canonical else 16)
+
+
+def write_decimal(value: "Decimal") -> str:
+    """Write a finite Decimal with every significant digit."""
+    mantissa, _, exponent = f"{value:e}".partition("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").removesuffix(".")
+    return _place_point(mantissa, int(exponent), exponent_from=21)
+
+
+def _place_point(mantissa: str, exponent: int, exponent_from: int) -> str:
+    if not -7 < exponent < exponent_from:
+        return f"{mantissa}e{exponent:+d}"
+    sign = "-" if mantissa[0] == "-" else ""
+    digits = mantissa.lstrip("-").replace(".", "")
+    if exponent < 0:
+        return f"{sign}0.{'0' * (-exponent - 1)}{digits}"
+    whole, fraction = digits[: exponent + 1].ljust(exponent + 1, "0"), digits[exponent + 1 :]
+    return f"{sign}{whole}.{fraction}" if fraction else sign + whole
+
+
+def read_float(token: str) -> float:
+    value = float(token)
+    if value in (inf, -inf):
+        raise Fault(f"the number {excerpt(token)} is too large for a float; quote it", token)
+    return value or 0.0  # There is one zero.
+
+
+def read_int(token: str) -> int:
+    try:
+        return int(token)
+    except ValueError:
+        raise too_many_digits(token) from None
+
+
+def too_many_digits(token: str = "") -> Fault:
+    return Fault(
+        f"the integer has more than {sys.get_int_max_str_digits()} digits, which is Python's"
+        " limit; see sys.set_int_max_str_digits",
+        token,
+    )

@@ -1,0 +1,87 @@
+"""Quoted strings, and scanning for syntax that is outside them."""
+
+import json
+import re
+from collections.abc import Callable
+
+from toon._errors import Fault, excerpt
+
+BOM = "\ufeff"
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+# A quote opens a span wherever it stands; an unclosed one runs to the end of the line.
+# Possessive repeats keep no state to backtrack into, so memory is flat on any input.
+QUOTED_SPAN = r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?'
+
+_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x20)} | str.maketrans(
+    {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+)
+_NEEDS_ESCAPE = re.compile(r'[\x00-\x1f"\\]').search
+_BAD_ESCAPE = re.compile(r"\\(?![nrt]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})").search
+_unescape = json.JSONDecoder(strict=False).raw_decode  # TOON's escapes are a subset of JSON's.
+
+
+def quote(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"' if _NEEDS_ESCAPE(text) else f'"{text}"'
+
+
+def unquote(token: str) -> str:
+    """Read a token that starts with a quote."""
+    escaped = "\\" in token
+    masked = token.replace("\\\\", "__").replace('\\"', "__") if escaped else token
+    end = masked.find('"', 1)
+    if end < 0:
+        raise Fault(f"the quote that opens {excerpt(token)} is never closed", token)
+    if end != len(token) - 1:
+        raise Fault(
+            f"found {excerpt(token[end + 1 :])} after a closing quote; quote the whole value"
+            ' and write inner quotes as \\"',
+            token,
+            end + 1,
+        )
+    if not escaped:
+        return token[1:-1]
+    if bad := _BAD_ESCAPE(masked):
+        at = bad.start()
+        found = token[at : min(at + (6 if token[at + 1] == "u" else 2), end)]
+        raise Fault(
+            f'{found} is not a valid escape; use \\\\, \\", \\n, \\r, \\t, or \\u with four hex'
+            " digits that are not a surrogate",
+            token,
+            at,
+        )
+    text: str = _unescape(token)[0]
+    return text
+
+
+def check_unicode(text: str) -> None:
+    if found := SURROGATE.search(text):
+        raise Fault(
+            f"the text holds the lone surrogate U+{ord(found[0]):04X}, which UTF-8 cannot carry",
+            found[0],
+        )
+
+
+def _up_to(characters: str) -> str:
+    return f'(?:[^"{re.escape(characters)}]++|{QUOTED_SPAN})*+'
+
+
+def unquoted_finder(characters: str) -> Callable[[str, int], int]:
+    """Make a function that finds the next of `characters` outside quotes, or the text's end."""
+    match = re.compile(_up_to(characters)).match
+
+    def find(text: str, start: int) -> int:
+        found = match(text, start)
+        assert found  # The pattern also matches nothing at all.
+        return found.end()
+
+    return find
+
+
+find_colon = unquoted_finder(":")
+_CELLS = {d: re.compile(f"{re.escape(d)}({_up_to(d)})").findall for d in ",\t|"}
+
+
+def split_cells(text: str, delimiter: str) -> list[str]:
+    """Split at each delimiter outside quotes. The cells keep their spaces."""
+    return _CELLS[delimiter](delimiter + text) if '"' in text else text.split(delimiter)
