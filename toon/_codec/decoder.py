@@ -1,0 +1,312 @@
+"""The decoder: recursive descent over prepared lines, one method a rule.
+
+`depth` is a line's indentation. `level` counts the arrays and objects around a value,
+itself included. Arrays are generators, so that `iterrows` can hand on each element.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from toon._codec.headers import (
+    Header,
+    build_record,
+    count_leaves,
+    count_levels,
+    end_of_key,
+    read_header,
+)
+from toon._codec.lines import END, Line, indent_cure, prepare_lines
+from toon._codec.options import MAX_DEPTH, TOO_DEEP, ReadOptions
+from toon._codec.scalars import read_key, scalar_reader
+from toon._codec.strings import find_colon, split_cells
+from toon._errors import Fault, ToonDecodeError, excerpt, plural
+
+
+class Decoder:
+    """Reads one document. A rule raises Fault while `line` is still the line at fault."""
+
+    def __init__(self, lines: Iterable[str], options: ReadOptions) -> None:
+        self.options = options
+        self.scalar = scalar_reader(options)
+        self.next_line = prepare_lines(lines, options).__next__
+        self.line: Line = self.next_line()
+        self.in_array = False  # Past an array's first element, where no line may be blank.
+        self.known_headers: dict[str, Header] = {}
+
+    def document(self) -> Any:
+        try:
+            value = self.root()
+            self.end_of_document()
+        except Fault as fault:
+            raise self.placed(fault) from None
+        return value
+
+    def placed(self, fault: Fault) -> ToonDecodeError:
+        return fault.on_line(self.line[2], self.line[4])
+
+    def root(self) -> Any:
+        depth, text, number, _, source = self.line
+        if header := self.root_header():
+            return self.headed(header, 0, 1)
+        if depth == END or self.opens_object(text):
+            return self.object({}, 0, 1)
+        value = self.value(text, 1)
+        self.line = self.next_line()
+        if self.line[0] != END and text != "[]":
+            raise _no_colon(text).on_line(number, source)
+        return value
+
+    def root_header(self) -> Header | None:
+        depth, text, *_ = self.line
+        if depth > 0:
+            raise Fault("the first line is indented; it must start at the margin")
+        return self.header(text, 0) if end_of_key(text) == 0 and text[0] == "[" else None
+
+    def opens_object(self, first_line: str) -> bool:
+        return end_of_key(first_line) >= 0
+
+    def end_of_document(self) -> None:
+        if self.line[0] != END:
+            raise Fault(f"found {excerpt(self.line[1])} after the end of the root value")
+
+    def value(self, token: str, level: int) -> Any:
+        """Read what stands alone after a colon or a hyphen."""
+        if token == "[]":
+            check_level(level)
+            return []
+        return self.scalar(token)
+
+    def object(self, result: dict[str, Any], depth: int, level: int) -> dict[str, Any]:
+        """Add the fields that stand at `depth` to `result`."""
+        while True:
+            line_depth, text, _, blank, _ = self.line
+            if line_depth != depth:
+                break
+            if blank:
+                self.blank_line(blank)
+            self.field(result, text, depth, level)
+        if line_depth > depth:
+            raise self.stray_line()
+        return result
+
+    def field(self, result: dict[str, Any], text: str, depth: int, level: int) -> None:
+        key, rest = self.split_field(text)
+        if key in result:
+            self.duplicate_key(key)
+        if isinstance(rest, Header):
+            result[key] = self.headed(rest, depth, level + 1)
+        elif rest:
+            result[key] = self.value(rest, level + 1)
+            self.line = self.next_line()
+        else:
+            inner = self.open_scope(depth, level + 1)
+            result[key] = self.object({}, inner, level + 1)
+            self.close_scope(depth)
+
+    def split_field(self, text: str) -> tuple[str, Header | str]:
+        """Return a field's key, and its header or what follows its colon."""
+        key, colon, rest = text.partition(":")
+        if colon and '"' not in key and "[" not in key:  # Most lines need no scan for quotes.
+            return key.rstrip(" "), rest.lstrip(" ")
+        at = end_of_key(text)
+        if at < 0:
+            raise _no_colon(text)
+        if text[at] == ":":
+            return read_key(text[:at]), text[at + 1 :].lstrip(" ")
+        header = self.header(text, at)
+        if header.key is None:
+            raise Fault("this header needs a key; only the root and list items go without")
+        return header.key, header
+
+    def header(self, text: str, bracket: int) -> Header:
+        """Read a header line. Lists repeat the same few, so those are kept."""
+        head, _, inline = text.partition("]: ")
+        inline = inline.lstrip(" ")
+        if known := self.known_headers.get(head):
+            return Header(known.key, known.declared, False, known.delimiter, (), inline)
+        header = read_header(text, bracket, self.options.strict)
+        if inline and inline == header.inline and len(self.known_headers) < 1024:
+            self.known_headers[head] = header
+        return header
+
+    def headed(self, header: Header, depth: int, level: int) -> Any:
+        """Read the array or keyed table that the current line opens."""
+        if header.keyed:
+            return dict(self.entries(header, depth, level))
+        if header.inline:
+            return self.inline_array(header, level)
+        return list(self.elements(header, depth, level))
+
+    def elements(self, header: Header, depth: int, level: int) -> Iterable[Any]:
+        if header.inline:
+            return self.inline_array(header, level)
+        return (
+            self.rows(header, depth, level) if header.fields else self.items(header, depth, level)
+        )
+
+    def inline_array(self, header: Header, level: int) -> list[Any]:
+        check_level(level)
+        values = list(map(self.scalar, split_cells(header.inline, header.delimiter)))
+        if header.declared != f"{len(values)}":
+            self.wrong_count(header, self.line, len(values), "value")
+        self.line = self.next_line()
+        return values
+
+    def items(self, header: Header, depth: int, level: int) -> Iterator[Any]:
+        for text in self.body(header, depth, level, "item"):
+            if text != "-" and not text.startswith("- "):
+                raise Fault(f'expected a list item that starts with "- " but found {excerpt(text)}')
+            yield self.item(text[1:].lstrip(" "), self.line[0], level + 1)
+
+    def item(self, text: str, depth: int, level: int) -> Any:
+        at = end_of_key(text) if '"' in text or text[:1] == "[" else text.find(":")
+        if at == 0 and text[0] == "[":
+            header = self.header(text, 0)
+            if header.fields:
+                raise Fault("a table inside a list needs a key")
+            return self.headed(header, depth, level)
+        if text and at < 0:
+            value = self.value(text, level)
+            self.line = self.next_line()
+            return value
+        check_level(level)
+        result: dict[str, Any] = {}
+        if not text:
+            self.line = self.next_line()
+            return result
+        self.field(result, text, depth + 1, level)  # The hyphen counts as one indent.
+        return self.object(result, depth + 1, level)
+
+    def rows(self, header: Header, depth: int, level: int) -> Iterator[Any]:
+        record = self.record_reader(header, level + 1)
+        for text in self.body(header, depth, level, "row"):
+            if ":" in text and not is_row(text, header.delimiter):
+                raise Fault(
+                    f"expected a row but found {excerpt(text)}; quote a first cell that holds"
+                    " a colon, or indent a field less"
+                )
+            yield record(text)
+            self.line = self.next_line()
+
+    def entries(self, header: Header, depth: int, level: int) -> Iterator[tuple[str, Any]]:
+        record = self.record_reader(header, level + 1)
+        seen = set()
+        for text in self.body(header, depth, level, "entry"):
+            at = find_colon(text, 0)
+            if at == len(text):
+                raise _no_colon(text)
+            key = read_key(text[:at])
+            if key in seen:
+                self.duplicate_key(key)
+            seen.add(key)
+            yield key, record(text[at + 1 :])
+            self.line = self.next_line()
+
+    def body(self, header: Header, depth: int, level: int, noun: str) -> Iterator[str]:
+        """Yield the first line of each element under a header; the caller reads past it."""
+        opening, was_in_array, count = self.line, self.in_array, 0
+        inner = self.open_scope(depth, level)
+        while self.line[0] == inner:
+            if self.line[3]:
+                self.blank_line(self.line[3])
+            self.in_array = True
+            count += 1
+            yield self.line[1]
+        self.in_array = was_in_array
+        self.close_scope(depth)
+        if header.declared != f"{count}":
+            self.wrong_count(header, opening, count, noun)
+
+    def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
+        """Return the function that turns the text of one row into its object."""
+        fields, scalar = header.fields, self.scalar
+        names = [name for name, _ in fields]
+        levels = count_levels(fields)
+        cells = cell_splitter(header, level + levels - 1)
+        if levels > 1:
+            return lambda text: build_record(fields, map(scalar, cells(text)))
+        return lambda text: dict(zip(names, map(scalar, cells(text))))  # noqa: B905
+
+    def open_scope(self, depth: int, level: int) -> int:
+        """Step past a line that opens a scope, and return the depth of the scope's lines."""
+        check_level(level)
+        self.line = self.next_line()
+        if self.line[0] <= depth + 1:
+            return depth + 1
+        if self.options.strict:
+            raise Fault(f"this line is indented too far{indent_cure(self.options)}")
+        return self.line[0]
+
+    def close_scope(self, depth: int) -> None:
+        if self.line[0] > depth:
+            raise self.stray_line()
+
+    def stray_line(self) -> Fault:
+        return Fault(f"{excerpt(self.line[1])} is indented under a line that opens nothing")
+
+    def blank_line(self, number: int) -> None:
+        if self.in_array and self.options.strict:
+            raise ToonDecodeError("there is a blank line inside an array; remove it", number)
+
+    def duplicate_key(self, key: str) -> None:
+        if self.options.strict:
+            raise Fault(f"the key {excerpt(key)} appears twice in one object")
+
+    def wrong_count(self, header: Header, opening: Line, count: int, noun: str) -> None:
+        if self.options.strict:
+            raise Fault(count_mismatch(header, count, noun)).on_line(opening[2], opening[4])
+
+
+def is_row(text: str, delimiter: str) -> bool:
+    """Tell a row from a field: a row has no colon, or a delimiter before its first."""
+    colon = find_colon(text, 0) if '"' in text else text.find(":")
+    return colon in (-1, len(text)) or len(split_cells(text[:colon], delimiter)) > 1
+
+
+def cell_splitter(header: Header, deepest_level: int) -> Callable[[str], list[str]]:
+    """Return the function that splits a row and checks it against its header."""
+    delimiter, width = header.delimiter, count_leaves(header.fields)
+
+    def cells(text: str) -> list[str]:
+        found = split_cells(text, delimiter) if text else []
+        if len(found) != width:
+            raise _wrong_width(header, found, width)
+        if deepest_level > MAX_DEPTH:
+            raise Fault(TOO_DEEP)
+        return found
+
+    return cells
+
+
+def check_level(level: int) -> None:
+    if level > MAX_DEPTH:
+        raise Fault(TOO_DEEP)
+
+
+def count_mismatch(header: Header, count: int, noun: str) -> str:
+    declared = header.declared if len(header.declared) < 30 else header.declared[:27] + "..."
+    msg = f"{_name(header)} declares {plural(declared, noun)} but has {count}"
+    is_short = len(header.declared) >= 30 or count < int(declared)
+    return f"{msg}; the text may be cut off" if is_short else msg
+
+
+def _wrong_width(header: Header, cells: list[str], width: int) -> Fault:
+    if cells:
+        read_key(cells[-1])  # An unclosed quote swallows the cells after it: report the quote.
+    cure = "give every field a cell"
+    if len(cells) > width:
+        cure = f"put double quotes around any value that holds {header.delimiter!r}"
+    return Fault(
+        f"this row has {plural(len(cells), 'cell')} but {_name(header)} declares"
+        f" {plural(width, 'field')}; {cure}"
+    )
+
+
+def _no_colon(text: str) -> Fault:
+    return Fault(f'expected "key: value" but found no colon outside quotes in {excerpt(text)}')
+
+
+def _name(header: Header) -> str:
+    if header.key is None:
+        return "the header"
+    return header.key if header.key.isidentifier() and len(header.key) < 40 else excerpt(header.key)
