@@ -1,0 +1,169 @@
+"""The encoder: plain data to pieces of text, one method a form.
+
+A `margin` is a newline and the indentation after it. A `head` is all of a line that comes
+before the value: its margin, any hyphen, and any key. So every line brings its own newline.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from toon._codec.forms import CONTAINERS, Stream, columns, is_inline, keyed_fields, table_fields
+from toon._codec.headers import Fields, write_header
+from toon._codec.options import WriteOptions
+from toon._codec.quoting import (
+    CELL,
+    FIELD_VALUE,
+    LIST_ITEM,
+    ROOT_VALUE,
+    Position,
+    first_cell,
+    write_key,
+)
+from toon._codec.scalars import scalar_writer
+from toon._codec.strings import check_unicode
+from toon._errors import Fault, ToonEncodeError
+
+_BATCH = 256  # Rows or cells in one piece of output.
+
+
+class Encoder:
+    def __init__(self, options: WriteOptions) -> None:
+        self.options = options
+        self.delimiter = options.delimiter
+        self.canonical = options.canonical
+        self.indent = " " * options.indent
+        self.key: Callable[[str, bool], str] = write_key
+        self.field_value = self.writer(FIELD_VALUE)
+        self.cell = self.writer(CELL)
+        self.first_inline_cell = self.writer(first_cell(self.delimiter, 2, starts_line=False))
+        self.only_inline_cell = self.writer(first_cell(self.delimiter, 1, starts_line=False))
+
+    def writer(self, position: Position) -> Callable[[Any], str]:
+        return scalar_writer(position, self.delimiter, self.canonical)
+
+    def document(self, value: Any) -> Iterator[str]:
+        pieces = self.root(value)
+        if self.options.comment is not None:
+            yield write_comment(self.options.comment)
+            gap = "\n" if self.options.spaced else ""
+            yield from (gap + first for first in islice(pieces, 1))
+        else:
+            yield from (first[1:] for first in islice(pieces, 1))
+        yield from pieces
+
+    def root(self, value: Any) -> Iterator[str]:
+        if type(value) not in CONTAINERS:
+            return iter(["\n" + self.writer(ROOT_VALUE)(value)])
+        if type(value) is not dict:
+            return self.array("\n", value, "\n") if value else iter(["\n[]"])
+        if fields := keyed_fields(value):
+            return self.keyed_table("\n", value, fields, "\n")
+        return self.root_object(value)
+
+    def root_object(self, obj: dict[str, Any]) -> Iterator[str]:
+        if not self.options.spaced:
+            yield from self.object("\n", obj, "\n")
+            return
+        previous_spans_lines = False
+        for index, (key, value) in enumerate(obj.items()):
+            section = self.object("\n", {key: value}, "\n")
+            start = list(islice(section, 2))
+            spans_lines = "".join(start).count("\n") > 1
+            if index and (spans_lines or previous_spans_lines):
+                yield "\n"
+            yield from chain(start, section)
+            previous_spans_lines = spans_lines
+
+    def object(self, head: str, obj: dict[str, Any], margin: str) -> Iterator[str]:
+        """Write the first field after `head`, and the others at `margin`."""
+        for key, value in obj.items():
+            if type(value) in CONTAINERS:
+                yield from self.field(head, key, value, margin)
+            else:
+                yield f"{head}{self.key(key, self.canonical)}: {self.field_value(value)}"
+            head = margin
+
+    def field(self, head: str, key: str, value: Any, margin: str) -> Iterable[str]:
+        """Write a field whose value is an array or an object."""
+        head += self.key(key, self.canonical)
+        if type(value) is not dict:
+            return self.array(head, value, margin) if value else [head + ": []"]
+        if fields := keyed_fields(value):
+            return self.keyed_table(head, value, fields, margin)
+        inner = margin + self.indent
+        return chain([head + ":"], self.object(inner, value, inner))
+
+    def array(self, head: str, array: Any, margin: str, may_be_table: bool = True) -> Iterator[str]:
+        if type(array) is Stream:
+            length, inline, fields, batches = array
+        else:
+            length, inline = len(array), is_inline(array)
+            fields = table_fields(array) if may_be_table and not inline else ()
+            batches = [array] if length <= _BATCH else _batches(array)
+        inner = margin + self.indent
+        if inline:
+            head += write_header(length, self.delimiter) + " "
+            first = self.first_inline_cell if length > 1 else self.only_inline_cell
+            for batch in batches:
+                yield head + self.delimiter.join([first(batch[0]), *map(self.cell, batch[1:])])
+                head, first = self.delimiter, self.cell
+        elif fields and may_be_table:
+            yield head + self.table_header(length, fields, keyed=False)
+            for batch in batches:
+                yield self.rows(batch, fields, inner)
+        else:
+            yield head + write_header(length, self.delimiter)
+            for item in chain.from_iterable(batches):
+                yield from self.item(item, inner)
+
+    def item(self, item: Any, margin: str) -> Iterable[str]:
+        head = margin + "- "
+        if type(item) is dict:
+            return self.object(head, item, margin + self.indent) if item else [margin + "-"]
+        if type(item) not in CONTAINERS:
+            return [head + self.writer(LIST_ITEM)(item)]
+        if not item:
+            return [head + write_header(0, self.delimiter)]
+        return self.array(head, item, margin, may_be_table=False)  # A table needs a key here.
+
+    def keyed_table(
+        self, head: str, obj: dict[str, Any], fields: Fields, margin: str
+    ) -> Iterator[str]:
+        yield head + self.table_header(len(obj), fields, keyed=True)
+        inner = margin + self.indent
+        for keys, records in zip(_batches(obj), _batches(obj.values()), strict=True):
+            rows = self.row_texts(records, fields, starts_line=False)
+            yield write_entries(keys, rows, inner, self.canonical)
+
+    def table_header(self, length: int, fields: Fields, keyed: bool) -> str:
+        return write_header(length, self.delimiter, fields, keyed=keyed, canonical=self.canonical)
+
+    def rows(self, records: Sequence[Any], fields: Fields, margin: str) -> str:
+        return margin + margin.join(self.row_texts(records, fields, starts_line=True))
+
+    def row_texts(self, records: Sequence[Any], fields: Fields, starts_line: bool) -> Iterator[str]:
+        first, *rest = columns(records, fields)
+        position = first_cell(self.delimiter, 1 + len(rest), starts_line=starts_line)
+        cells = [map(self.writer(position), first), *[map(self.cell, column) for column in rest]]
+        return map(self.delimiter.join, zip(*cells, strict=True))
+
+
+def write_entries(keys: Iterable[str], rows: Iterable[str], margin: str, canonical: bool) -> str:
+    pairs = zip(keys, rows, strict=True)
+    return "".join([f"{margin}{write_key(key, canonical)}: {row}" for key, row in pairs])
+
+
+def write_comment(comment: str) -> str:
+    try:
+        check_unicode(comment)
+    except Fault as fault:
+        raise ToonEncodeError(f"in the comment, {fault.msg}") from None
+    # splitlines knows more line breaks than TOON has, so no reader finds a line without its #.
+    return "\n".join(f"# {line}".rstrip(" ") for line in comment.splitlines() or [""])
+
+
+def _batches(values: Iterable[Any]) -> Iterator[list[Any]]:
+    values = iter(values)
+    while batch := list(islice(values, _BATCH)):
+        yield batch
