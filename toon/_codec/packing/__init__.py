@@ -1,0 +1,1 @@
+"""Packing: marks on names that let ragged data form tables. spec/packing.md defines them."""
