@@ -1,0 +1,1 @@
+"""Getting data into a prompt: token counts, shaping, budgets and output formats."""
