@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any, Literal
 
+from toon import _native
 from toon._codec.options import read_options, write_options
 
 
@@ -25,6 +26,11 @@ def dumps(
       1,Ada
       2,Bo
     """
+    # The accelerator declines bad options too, so plain data pays for no check in Python.
+    if _native.ACCELERATED and comment is None and not (pack or spaced or sort_keys):
+        text = _native.speedups.encode(obj, delimiter, indent, canonical)
+        if text is not None:
+            return text
     options = write_options(
         delimiter=delimiter,
         indent=indent,
@@ -80,6 +86,10 @@ def loads(
     >>> loads("tags[2]: red,7")
     {'tags': ['red', 7]}
     """
+    if _native.ACCELERATED and not (unpack or parse_float or parse_int or object_hook):
+        value = _native.speedups.decode(text, indent)
+        if value is not NotImplemented:
+            return value
     options = read_options(
         strict=strict,
         indent=indent,

@@ -4,9 +4,10 @@
 itself included. Arrays are generators, so that `iterrows` can hand on each element.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from toon import _native
 from toon._codec.headers import (
     Header,
     build_record,
@@ -16,8 +17,8 @@ from toon._codec.headers import (
     read_header,
 )
 from toon._codec.lines import END, Line, indent_cure, prepare_lines
-from toon._codec.options import MAX_DEPTH, TOO_DEEP, ReadOptions
-from toon._codec.scalars import read_key, scalar_reader
+from toon._codec.options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
+from toon._codec.scalars import cells_reader, read_key, scalar_reader
 from toon._codec.strings import find_colon, split_cells
 from toon._errors import Fault, ToonDecodeError, excerpt, plural
 
@@ -28,10 +29,12 @@ class Decoder:
     def __init__(self, lines: Iterable[str], options: ReadOptions) -> None:
         self.options = options
         self.scalar = scalar_reader(options)
+        self.cells = cells_reader(options, self.scalar)
         self.next_line = prepare_lines(lines, options).__next__
         self.line: Line = self.next_line()
         self.in_array = False  # Past an array's first element, where no line may be blank.
         self.known_headers: dict[str, Header] = {}
+        self.known_readers: dict[Hashable, Callable[[str], Any]] = {}
 
     def document(self) -> Any:
         try:
@@ -39,6 +42,8 @@ class Decoder:
             self.end_of_document()
         except Fault as fault:
             raise self.placed(fault) from None
+        except RecursionError:
+            raise ToonDecodeError(NO_STACK, self.line[2]) from None
         return value
 
     def placed(self, fault: Fault) -> ToonDecodeError:
@@ -49,7 +54,7 @@ class Decoder:
         if header := self.root_header():
             return self.headed(header, 0, 1)
         if depth == END or self.opens_object(text):
-            return self.object({}, 0, 1)
+            return self.object(0, 1)
         value = self.value(text, 1)
         self.line = self.next_line()
         if self.line[0] != END and text != "[]":
@@ -76,15 +81,30 @@ class Decoder:
             return []
         return self.scalar(token)
 
-    def object(self, result: dict[str, Any], depth: int, level: int) -> dict[str, Any]:
-        """Add the fields that stand at `depth` to `result`."""
+    def object(self, depth: int, level: int) -> dict[str, Any]:
+        """Read the fields that stand at `depth`."""
+        result: dict[str, Any] = {}
+        scalar, next_line = self.scalar, self.next_line
         while True:
             line_depth, text, _, blank, _ = self.line
             if line_depth != depth:
                 break
             if blank:
                 self.blank_line(blank)
-            self.field(result, text, depth, level)
+            # A field whose key is a word needs few of the rules.
+            key, _, token = text.partition(": ")
+            if not token or not key.isidentifier() or key in result:
+                self.field(result, text, depth, level)
+                continue
+            if token[0] > "9" and len(token) > 5:  # No number, literal or quote starts so.
+                result[key] = token
+            elif token[-1] != "]":
+                result[key] = scalar(token)
+            elif token == "[]" and level < MAX_DEPTH:
+                result[key] = []
+            else:
+                result[key] = self.value(token.lstrip(" "), level + 1)
+            self.line = next_line()
         if line_depth > depth:
             raise self.stray_line()
         return result
@@ -100,7 +120,7 @@ class Decoder:
             self.line = self.next_line()
         else:
             inner = self.open_scope(depth, level + 1)
-            result[key] = self.object({}, inner, level + 1)
+            result[key] = self.object(inner, level + 1)
             self.close_scope(depth)
 
     def split_field(self, text: str) -> tuple[str, Header | str]:
@@ -108,7 +128,14 @@ class Decoder:
         key, colon, rest = text.partition(":")
         if colon and '"' not in key and "[" not in key:  # Most lines need no scan for quotes.
             return key.rstrip(" "), rest.lstrip(" ")
-        at = end_of_key(text)
+        if not rest and (known := self.known_headers.get(text)) and known.key is not None:
+            return known.key, known
+        name, bracket, _ = key.partition("[")
+        at = (
+            len(name)
+            if colon and bracket and name.isidentifier() and '"' not in key
+            else end_of_key(text)
+        )
         if at < 0:
             raise _no_colon(text)
         if text[at] == ":":
@@ -120,12 +147,12 @@ class Decoder:
 
     def header(self, text: str, bracket: int) -> Header:
         """Read a header line. Lists repeat the same few, so those are kept."""
-        head, _, inline = text.partition("]: ")
-        inline = inline.lstrip(" ")
+        head, colon, inline = text.partition("]: ")
+        head, inline = head + colon, inline.lstrip(" ")
         if known := self.known_headers.get(head):
-            return Header(known.key, known.declared, False, known.delimiter, (), inline)
+            return Header(*known[:-1], inline) if inline else known
         header = read_header(text, bracket, self.options.strict)
-        if inline and inline == header.inline and len(self.known_headers) < 1024:
+        if inline == header.inline and len(self.known_headers) < 256 and len(head) < 1024:
             self.known_headers[head] = header
         return header
 
@@ -134,19 +161,19 @@ class Decoder:
         if header.keyed:
             return dict(self.entries(header, depth, level))
         if header.inline:
-            return self.inline_array(header, level)
-        return list(self.elements(header, depth, level))
+            return self.inline_array(header, header.inline, level)
+        return [*(self.rows if header.fields else self.items)(header, depth, level)]
 
     def elements(self, header: Header, depth: int, level: int) -> Iterable[Any]:
         if header.inline:
-            return self.inline_array(header, level)
+            return self.inline_array(header, header.inline, level)
         return (
             self.rows(header, depth, level) if header.fields else self.items(header, depth, level)
         )
 
-    def inline_array(self, header: Header, level: int) -> list[Any]:
+    def inline_array(self, header: Header, text: str, level: int) -> list[Any]:
         check_level(level)
-        values = list(map(self.scalar, split_cells(header.inline, header.delimiter)))
+        values = self.cells(text, header.delimiter)
         if header.declared != f"{len(values)}":
             self.wrong_count(header, self.line, len(values), "value")
         self.line = self.next_line()
@@ -154,31 +181,34 @@ class Decoder:
 
     def items(self, header: Header, depth: int, level: int) -> Iterator[Any]:
         for text in self.body(header, depth, level, "item"):
-            if text != "-" and not text.startswith("- "):
+            hyphen, _, rest = text.partition(" ")
+            if hyphen != "-":
                 raise Fault(f'expected a list item that starts with "- " but found {excerpt(text)}')
-            yield self.item(text[1:].lstrip(" "), self.line[0], level + 1)
+            yield self.item(rest.lstrip(" "), self.line[0], level + 1)
 
     def item(self, text: str, depth: int, level: int) -> Any:
-        at = end_of_key(text) if '"' in text or text[:1] == "[" else text.find(":")
-        if at == 0 and text[0] == "[":
-            header = self.header(text, 0)
-            if header.fields:
-                raise Fault("a table inside a list needs a key")
-            return self.headed(header, depth, level)
-        if text and at < 0:
+        if text[:1] == "[":
+            head, _, rest = text.partition(" ")
+            if rest and (known := self.known_headers.get(head + " ")):
+                return self.inline_array(known, rest.lstrip(" "), level)
+            if end_of_key(text) == 0:
+                header = self.header(text, 0)
+                if header.fields:
+                    raise Fault("a table inside a list needs a key")
+                return self.headed(header, depth, level)
+        if text and (":" not in text or ('"' in text and end_of_key(text) < 0)):
             value = self.value(text, level)
             self.line = self.next_line()
             return value
         check_level(level)
-        result: dict[str, Any] = {}
         if not text:
             self.line = self.next_line()
-            return result
-        self.field(result, text, depth + 1, level)  # The hyphen counts as one indent.
-        return self.object(result, depth + 1, level)
+            return {}
+        self.line = depth + 1, text, self.line[2], 0, self.line[4]  # A hyphen is one indent.
+        return self.object(depth + 1, level)
 
     def rows(self, header: Header, depth: int, level: int) -> Iterator[Any]:
-        record = self.record_reader(header, level + 1)
+        record = self.known_record_reader(header, level + 1)
         for text in self.body(header, depth, level, "row"):
             if ":" in text and not is_row(text, header.delimiter):
                 raise Fault(
@@ -189,7 +219,7 @@ class Decoder:
             self.line = self.next_line()
 
     def entries(self, header: Header, depth: int, level: int) -> Iterator[tuple[str, Any]]:
-        record = self.record_reader(header, level + 1)
+        record = self.known_record_reader(header, level + 1)
         seen = set()
         for text in self.body(header, depth, level, "entry"):
             at = find_colon(text, 0)
@@ -206,26 +236,55 @@ class Decoder:
         """Yield the first line of each element under a header; the caller reads past it."""
         opening, was_in_array, count = self.line, self.in_array, 0
         inner = self.open_scope(depth, level)
-        while self.line[0] == inner:
-            if self.line[3]:
-                self.blank_line(self.line[3])
+        while (line := self.line)[0] == inner:
+            if line[3]:
+                self.blank_line(line[3])
             self.in_array = True
             count += 1
-            yield self.line[1]
+            yield line[1]
         self.in_array = was_in_array
         self.close_scope(depth)
         if header.declared != f"{count}":
             self.wrong_count(header, opening, count, noun)
 
+    def known_record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
+        """Small tables under one header repeat too, so their readers are kept."""
+        key = header.key, header.delimiter, header.fields, level
+        if not (reader := self.known_readers.get(key)):
+            reader = self.record_reader(header, level)
+            if len(self.known_readers) < 256:
+                self.known_readers[key] = reader
+        return reader
+
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         """Return the function that turns the text of one row into its object."""
-        fields, scalar = header.fields, self.scalar
-        names = [name for name, _ in fields]
+        fields, delimiter = header.fields, header.delimiter
+        read_cells, scalar = self.cells, self.scalar
+        names, width = [name for name, _ in fields], count_leaves(fields)
         levels = count_levels(fields)
-        cells = cell_splitter(header, level + levels - 1)
-        if levels > 1:
-            return lambda text: build_record(fields, map(scalar, cells(text)))
-        return lambda text: dict(zip(names, map(scalar, cells(text))))  # noqa: B905
+        check = cell_splitter(header, level + levels - 1)
+        if level + levels - 1 > MAX_DEPTH:
+            return check  # It refuses every row.
+
+        def record(text: str) -> Any:
+            try:
+                values = read_cells(text, delimiter)
+            except Fault:
+                check(text)  # A wrong width is the likelier cause.
+                raise
+            if len(values) != width or not text:
+                check(text)
+            if levels > 1:
+                return build_record(fields, iter(values))
+            return dict(zip(names, values))  # noqa: B905
+
+        def flat_record(text: str) -> Any:
+            cells = split_cells(text, delimiter) if '"' in text else text.split(delimiter)
+            if len(cells) != width or not text:
+                check(text)
+            return dict(zip(names, map(scalar, cells)))  # noqa: B905
+
+        return record if levels > 1 or _native.ACCELERATED else flat_record
 
     def open_scope(self, depth: int, level: int) -> int:
         """Step past a line that opens a scope, and return the depth of the scope's lines."""
@@ -259,8 +318,11 @@ class Decoder:
 
 def is_row(text: str, delimiter: str) -> bool:
     """Tell a row from a field: a row has no colon, or a delimiter before its first."""
-    colon = find_colon(text, 0) if '"' in text else text.find(":")
-    return colon in (-1, len(text)) or len(split_cells(text[:colon], delimiter)) > 1
+    first = text.partition(delimiter)[0]
+    if '"' not in first:
+        return ":" not in first
+    colon = find_colon(text, 0)
+    return colon == len(text) or len(split_cells(text[:colon], delimiter)) > 1
 
 
 def cell_splitter(header: Header, deepest_level: int) -> Callable[[str], list[str]]:

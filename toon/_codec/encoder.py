@@ -1,15 +1,16 @@
 """The encoder: plain data to pieces of text, one method a form.
 
-A `margin` is a newline and the indentation after it. A `head` is all of a line that comes
-before the value: its margin, any hyphen, and any key. So every line brings its own newline.
+A `margin` is a newline and the indentation after it. A `head` is the unwritten text before
+a value, which ends in a margin, any hyphen, and any key. So every line brings its own newline.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
+from toon import _native
 from toon._codec.forms import CONTAINERS, Stream, columns, is_inline, keyed_fields, table_fields
-from toon._codec.headers import Fields, write_header
+from toon._codec.headers import Fields, build_record, write_header
 from toon._codec.options import WriteOptions
 from toon._codec.quoting import (
     CELL,
@@ -20,11 +21,26 @@ from toon._codec.quoting import (
     first_cell,
     write_key,
 )
-from toon._codec.scalars import scalar_writer
+from toon._codec.scalars import scalar_writer, write_column
 from toon._codec.strings import check_unicode
 from toon._errors import Fault, ToonEncodeError
 
 _BATCH = 256  # Rows or cells in one piece of output.
+_FEW_ROWS = 16
+_PIECE = 4096  # Characters of an object's fields in one piece.
+
+
+class Memo(dict[Any, str]):
+    """The first results of a function, which a subscript fetches faster than any call."""
+
+    def __init__(self, function: Callable[[Any], str]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Any) -> str:
+        result = self.function(key)
+        if len(self) < 1024:
+            self[key] = result
+        return result
 
 
 class Encoder:
@@ -33,11 +49,10 @@ class Encoder:
         self.delimiter = options.delimiter
         self.canonical = options.canonical
         self.indent = " " * options.indent
-        self.key: Callable[[str, bool], str] = write_key
+        self.keys = Memo(lambda key: write_key(key, options.canonical))
+        self.counts = Memo(lambda length: write_header(length, options.delimiter))
         self.field_value = self.writer(FIELD_VALUE)
         self.cell = self.writer(CELL)
-        self.first_inline_cell = self.writer(first_cell(self.delimiter, 2, starts_line=False))
-        self.only_inline_cell = self.writer(first_cell(self.delimiter, 1, starts_line=False))
 
     def writer(self, position: Position) -> Callable[[Any], str]:
         return scalar_writer(position, self.delimiter, self.canonical)
@@ -56,7 +71,7 @@ class Encoder:
         if type(value) not in CONTAINERS:
             return iter(["\n" + self.writer(ROOT_VALUE)(value)])
         if type(value) is not dict:
-            return self.array("\n", value, "\n") if value else iter(["\n[]"])
+            return iter(self.array("\n", value, "\n") if value else ["\n[]"])
         if fields := keyed_fields(value):
             return self.keyed_table("\n", value, fields, "\n")
         return self.root_object(value)
@@ -77,24 +92,49 @@ class Encoder:
 
     def object(self, head: str, obj: dict[str, Any], margin: str) -> Iterator[str]:
         """Write the first field after `head`, and the others at `margin`."""
+        keys, write = self.keys, self.field_value
+        lines = ""  # A piece passes through every generator above it, so short ones are joined.
         for key, value in obj.items():
-            if type(value) in CONTAINERS:
-                yield from self.field(head, key, value, margin)
+            kind = type(value)
+            if kind is int:
+                lines += f"{head}{keys[key]}: {value}"
+            elif kind not in CONTAINERS:
+                lines += f"{head}{keys[key]}: {write(value)}"
+            elif not value:
+                lines += f"{head}{keys[key]}{':' if kind is dict else ': []'}"
             else:
-                yield f"{head}{self.key(key, self.canonical)}: {self.field_value(value)}"
+                yield from self.field(lines + head, key, value, margin)
+                lines = ""
+            if len(lines) > _PIECE:
+                yield lines
+                lines = ""
             head = margin
+        if lines:
+            yield lines
 
     def field(self, head: str, key: str, value: Any, margin: str) -> Iterable[str]:
-        """Write a field whose value is an array or an object."""
-        head += self.key(key, self.canonical)
+        """Write a field whose value is an array or an object, and not empty."""
+        head += self.keys[key]
         if type(value) is not dict:
-            return self.array(head, value, margin) if value else [head + ": []"]
+            return self.array(head, value, margin)
         if fields := keyed_fields(value):
             return self.keyed_table(head, value, fields, margin)
         inner = margin + self.indent
-        return chain([head + ":"], self.object(inner, value, inner))
+        return self.object(f"{head}:{inner}", value, inner)
 
-    def array(self, head: str, array: Any, margin: str, may_be_table: bool = True) -> Iterator[str]:
+    def array(self, head: str, array: Any, margin: str, may_be_table: bool = True) -> Iterable[str]:
+        if type(array) is Stream or len(array) > _BATCH or not is_inline(array):
+            return self.long_array(head, array, margin, may_be_table)
+        return [self.inline_array(head, array, len(array))]
+
+    def inline_array(self, head: str, values: Sequence[Any], length: int) -> str:
+        """Write the header of an inline array of `length`, and the values that it starts with."""
+        cells = [*map(self.cell, values)]
+        if not cells[0]:
+            cells[0] = self.writer(first_cell(self.delimiter, length, starts_line=False))("")
+        return f"{head}{self.counts[length]} {self.delimiter.join(cells)}"
+
+    def long_array(self, head: str, array: Any, margin: str, may_be_table: bool) -> Iterator[str]:
         if type(array) is Stream:
             length, inline, fields, batches = array
         else:
@@ -103,19 +143,31 @@ class Encoder:
             batches = [array] if length <= _BATCH else _batches(array)
         inner = margin + self.indent
         if inline:
-            head += write_header(length, self.delimiter) + " "
-            first = self.first_inline_cell if length > 1 else self.only_inline_cell
+            batches = iter(batches)
+            yield self.inline_array(head, next(batches), length)
             for batch in batches:
-                yield head + self.delimiter.join([first(batch[0]), *map(self.cell, batch[1:])])
-                head, first = self.delimiter, self.cell
+                yield self.delimiter + self.delimiter.join(map(self.cell, batch))
         elif fields and may_be_table:
             yield head + self.table_header(length, fields, keyed=False)
+            model = _native.ACCELERATED and build_record(fields, repeat(None))
             for batch in batches:
-                yield self.rows(batch, fields, inner)
+                yield self.accelerated(batch, model, inner) or self.rows(batch, fields, inner)
         else:
-            yield head + write_header(length, self.delimiter)
-            for item in chain.from_iterable(batches):
-                yield from self.item(item, inner)
+            yield head + self.counts[length]
+            for batch in batches:
+                if text := self.accelerated(batch, None, inner):
+                    yield text
+                else:
+                    for item in batch:
+                        yield from self.item(item, inner)
+
+    def accelerated(self, batch: Sequence[Any], model: Any, margin: str) -> str | None:
+        """Write rows with the fields of `model`, or else list items, if the accelerator will."""
+        if not _native.ACCELERATED:
+            return None
+        return _native.speedups.encode_elements(
+            batch, model, len(margin) - 1, self.delimiter, len(self.indent), bool(self.canonical)
+        )
 
     def item(self, item: Any, margin: str) -> Iterable[str]:
         head = margin + "- "
@@ -145,7 +197,8 @@ class Encoder:
     def row_texts(self, records: Sequence[Any], fields: Fields, starts_line: bool) -> Iterator[str]:
         first, *rest = columns(records, fields)
         position = first_cell(self.delimiter, 1 + len(rest), starts_line=starts_line)
-        cells = [map(self.writer(position), first), *[map(self.cell, column) for column in rest]]
+        write: Any = write_column if len(records) > _FEW_ROWS else map
+        cells = [write(self.writer(position), first), *map(write, repeat(self.cell), rest)]
         return map(self.delimiter.join, zip(*cells, strict=True))
 
 

@@ -17,6 +17,7 @@ class Stream(NamedTuple):
 
 
 CONTAINERS = frozenset({dict, list, tuple, Stream})
+_ARRAYS = CONTAINERS - {dict}
 
 
 def is_inline(values: Iterable[Any]) -> bool:
@@ -27,6 +28,8 @@ def table_fields(records: Collection[Any]) -> Fields:
     """Return the fields that all `records` share, or nothing if they form no table."""
     first = next(iter(records))
     if type(first) is not dict or not first:
+        return ()
+    if not _ARRAYS.isdisjoint(map(type, first.values())):  # The usual reason, and quick to see.
         return ()
     if set(map(type, records)) != {dict} or set(map(len, records)) != {len(first)}:
         return ()

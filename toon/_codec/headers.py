@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._codec.options import MAX_DEPTH, TOO_DEEP
@@ -16,6 +18,7 @@ Fields: TypeAlias = "tuple[tuple[str, Fields], ...]"
 _BRACKETS = re.compile(r"\[(0|[1-9][0-9]*+)(:?)([\t|]?)\]").match
 _find_bracket_or_colon = unquoted_finder("[:")
 _find_end_of_name = unquoted_finder("{},|\t")
+_WORDS = {d: re.compile(rf"{{(\w++(?:[{d}]\w++)*+)}}").match for d in ",\t|"}
 _SPACES = re.compile(" *").match
 
 
@@ -28,6 +31,7 @@ class Header(NamedTuple):
     inline: str
 
 
+@lru_cache(maxsize=64)  # Lists of small tables repeat a few headers.
 def write_header(
     count: int, delimiter: str, fields: Fields = (), *, keyed: bool = False, canonical: bool = False
 ) -> str:
@@ -86,6 +90,10 @@ def _read_fields(
     """Read the braces that open at `at`; return their fields and the index after them."""
     if level > MAX_DEPTH:
         raise Fault(TOO_DEEP, text, at)
+    if words := _WORDS[delimiter](text, at):  # Most headers need no scan for quotes or groups.
+        names = words[1].split(delimiter)
+        if len(set(names)) == len(names):
+            return tuple(zip(names, repeat(()))), words.end()
     fields = []
     seen = set()
     while True:

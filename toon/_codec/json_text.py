@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
+from toon import _native
 from toon._codec.numbers import NUMBER, read_float, read_int, write_decimal
 from toon._codec.options import MAX_DEPTH, TOO_DEEP
 from toon._codec.strings import QUOTED_SPAN, check_unicode
@@ -18,6 +19,8 @@ _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators
 
 def write_json(value: Any, indent: int | None = None) -> str:
     """Write plain data as JSON, compact unless it has an indent."""
+    if _native.ACCELERATED and not indent and (text := _native.speedups.encode_json(value)):
+        return text
     try:
         return json.dumps(value, ensure_ascii=False, indent=indent) if indent else _compact(value)
     except TypeError:  # Only a Decimal causes this: json cannot write one as a number.

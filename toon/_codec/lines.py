@@ -25,8 +25,16 @@ def decode_utf8(data: bytes | bytearray | memoryview, first_line: int = 1) -> st
 def prepare_lines(lines: Iterable[str], options: ReadOptions) -> Iterator[Line]:
     """Yield the lines that have content, then one at depth END. `lines` hold no LF."""
     width = options.indent
+    depths = {0: 0}
     number = blank = 0
     for number, source in enumerate(lines, 1):
+        text = source.lstrip(" ")
+        depth = depths.get(len(source) - len(text))
+        # Most lines are at a known depth, with no comment, tab, CR or space at either end.
+        if depth is not None and text >= "$" and text[-1] > " " and source.isascii():
+            yield depth, text, number, blank, source
+            blank = 0
+            continue
         if not source.isascii():
             try:
                 check_unicode(source)
@@ -56,8 +64,8 @@ def prepare_lines(lines: Iterable[str], options: ReadOptions) -> Iterator[Line]:
             if spaces % width and options.strict:
                 msg = f"indentation of {spaces} is not a multiple of {width} spaces"
                 raise ToonDecodeError(msg + indent_cure(options), number, spaces + 1, source)
-            tabs += spaces // width
-        yield tabs, text.rstrip(" "), number, blank, source
+            depths[spaces] = spaces // width
+        yield tabs + depths[spaces], text.rstrip(" "), number, blank, source
         blank = 0
     yield END, "", number, 0, ""
 

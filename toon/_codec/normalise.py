@@ -11,9 +11,11 @@ from math import isfinite
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from toon import _native
 from toon._codec.conversions import Unordered, cannot_encode, converter_for, key_text
 from toon._codec.numbers import too_many_digits
 from toon._codec.options import MAX_DEPTH, NO_STACK, TOO_DEEP, WriteOptions
+from toon._codec.plain import SHORT_INT, all_plain
 from toon._codec.strings import check_unicode
 from toon._codec.table import Table, stream_table, table_records
 from toon._errors import Fault, ToonEncodeError, excerpt, format_path
@@ -21,7 +23,6 @@ from toon._errors import Fault, ToonEncodeError, excerpt, format_path
 if TYPE_CHECKING:
     from toon._codec.spool import Spool
 
-_SHORT_INT = 1 << 64
 _SHORT_LIST = 256
 _WALKED = frozenset({dict, list, tuple, str, int, float, bool, type(None), Unordered, Table})
 
@@ -41,9 +42,13 @@ class Normaliser:
         self.keep_unknown = keep_unknown
         self.path: list[str | int] = []
         self.ancestors: set[int] = set()
+        is_accelerated = _native.ACCELERATED and not options.sort_keys
+        self.is_plain = _native.speedups.is_plain if is_accelerated else None
 
     def root(self, value: Any) -> Any:
         try:
+            if not (self.is_plain or self.options.sort_keys) and all_plain([value]):
+                return value
             return self.value(value)
         except Fault as fault:
             raise self.placed(fault) from fault.__cause__
@@ -58,6 +63,8 @@ class Normaliser:
         if id(original) in self.ancestors:
             raise Fault("this value contains itself (a circular reference)")
         value = original if type(original) in _WALKED else self.convert(original)
+        if self.is_plain and self.is_plain(value, len(self.path)):
+            return value
         kind = type(value)
         if kind is dict:
             walk: Callable[[Any], Any] = self.object
@@ -120,7 +127,7 @@ class Normaliser:
                 if item.isascii():
                     continue
             elif kind is int:
-                if -_SHORT_INT < item < _SHORT_INT:
+                if item.bit_length() < SHORT_INT:
                     continue
             elif item is None or kind is bool or (kind is float and isfinite(item)):
                 continue
@@ -141,7 +148,12 @@ class Normaliser:
             spool, self.spool = self.spool, None
         result: Any = items
         for index, item in enumerate(items):
-            if type(item) is float and isfinite(item):
+            kind = type(item)
+            if (
+                (kind is float and isfinite(item))
+                or (kind is int and item.bit_length() < SHORT_INT)
+                or (kind is str and item.isascii())
+            ):
                 continue
             self.path.append(index)
             plain = self.value(item)
@@ -209,7 +221,7 @@ def _scalar(value: Any) -> Any:
         check_unicode(value)
     elif kind is float and not isfinite(value):
         return None
-    elif kind is int and not -_SHORT_INT < value < _SHORT_INT:
+    elif kind is int and value.bit_length() >= SHORT_INT:
         try:
             str(value)
         except ValueError:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from math import inf
+from math import isinf
 from typing import TYPE_CHECKING
 
 from toon._errors import Fault, excerpt
@@ -47,7 +47,7 @@ def _place_point(mantissa: str, exponent: int, exponent_from: int) -> str:
 
 def read_float(token: str) -> float:
     value = float(token)
-    if value in (inf, -inf):
+    if isinf(value):
         raise Fault(f"the number {excerpt(token)} is too large for a float; quote it", token)
     return value or 0.0  # There is one zero.
 

@@ -24,6 +24,7 @@ ROOT_VALUE = Position(anywhere=":", first="#" + BOM)
 CELL = Position(is_cell=True, may_be_empty=True)
 
 
+@lru_cache(maxsize=64)
 def first_cell(delimiter: str, width: int, *, starts_line: bool) -> Position:
     """Return the position of the first of `width` cells."""
     # Left empty, an only cell would be no cell, and a leading tab would be indentation.

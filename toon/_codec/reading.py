@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
+from toon import _native
 from toon._codec.decoder import Decoder
 from toon._codec.lines import decode_utf8
-from toon._codec.options import NO_STACK, ReadOptions
+from toon._codec.options import ReadOptions
 from toon._errors import ToonDecodeError
 
 
@@ -15,12 +16,12 @@ def read(text: str | bytes | bytearray | memoryview, options: ReadOptions) -> An
     elif not isinstance(text, str):
         cure = "; use load for a file" if hasattr(text, "read") else ""
         raise TypeError(f"loads takes str or bytes, not {type(text).__name__}{cure}")
-    decoder = decoder_for(text.split("\n"), options)
-    try:
-        value = decoder.document()
-        return apply_hook(value, options.object_hook) if options.object_hook else value
-    except RecursionError:
-        raise ToonDecodeError(NO_STACK, decoder.line[2]) from None
+    value = NotImplemented
+    if _native.ACCELERATED and not (options.unpack or options.parse_float or options.parse_int):
+        value = _native.speedups.decode(text, options.indent or "auto")
+    if value is NotImplemented:
+        value = decoder_for(text.split("\n"), options).document()
+    return apply_hook(value, options.object_hook) if options.object_hook else value
 
 
 def read_file(fp: IO[str] | IO[bytes]) -> str | bytes:

@@ -20,7 +20,7 @@ class _Scope(NamedTuple):
 def read_rows(
     lines: Iterable[str] | Iterable[bytes], path: str | Sequence[str] | None, options: ReadOptions
 ) -> Iterator[Any]:
-    decoder = decoder_for(_text_lines(lines), options)
+    decoder = decoder_for(_single_lines(lines), options)
     hook = options.object_hook
     try:
         for row in _from_root(decoder, path or ()):
@@ -31,7 +31,7 @@ def read_rows(
         raise ToonDecodeError(NO_STACK, decoder.line[2]) from None
 
 
-def _text_lines(lines: Iterable[str] | Iterable[bytes]) -> Iterator[str]:
+def _single_lines(lines: Iterable[str] | Iterable[bytes]) -> Iterator[str]:
     number = 0
     try:
         for line in [lines] if isinstance(lines, str | bytes) else lines:

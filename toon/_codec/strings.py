@@ -28,6 +28,8 @@ def quote(text: str) -> str:
 def unquote(token: str) -> str:
     """Read a token that starts with a quote."""
     escaped = "\\" in token
+    if not escaped and token[-1] == '"' and token.count('"') == 2:
+        return token[1:-1]
     masked = token.replace("\\\\", "__").replace('\\"', "__") if escaped else token
     end = masked.find('"', 1)
     if end < 0:
@@ -39,8 +41,6 @@ def unquote(token: str) -> str:
             token,
             end + 1,
         )
-    if not escaped:
-        return token[1:-1]
     if bad := _BAD_ESCAPE(masked):
         at = bad.start()
         found = token[at : min(at + (6 if token[at + 1] == "u" else 2), end)]
@@ -84,4 +84,6 @@ _CELLS = {d: re.compile(f"{re.escape(d)}({_up_to(d)})").findall for d in ",\t|"}
 
 def split_cells(text: str, delimiter: str) -> list[str]:
     """Split at each delimiter outside quotes. The cells keep their spaces."""
-    return _CELLS[delimiter](delimiter + text) if '"' in text else text.split(delimiter)
+    if '"' in text and ("\\" in text or delimiter in "".join(text.split('"')[1::2])):
+        return _CELLS[delimiter](delimiter + text)
+    return text.split(delimiter)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
 
-from toon._codec.encoder import Encoder
+from toon import _native
+from toon._codec.encoder import Encoder, write_comment
 from toon._codec.normalise import Normaliser
 from toon._codec.options import NO_STACK, WriteOptions
 from toon._errors import ToonEncodeError
@@ -17,6 +18,14 @@ def plain(obj: Any, options: WriteOptions) -> Any:
 
 def write(data: Any, options: WriteOptions) -> str:
     """Return the text of plain data."""
+    if _native.ACCELERATED and not (options.pack or options.spaced):
+        text = _native.speedups.encode(
+            data, options.delimiter, options.indent, bool(options.canonical)
+        )
+        if text and options.comment is not None:
+            return f"{write_comment(options.comment)}\n{text}"
+        if text:
+            return text
     return "".join(_pieces(data, options))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from toon._codec.encoder import Encoder, write_entries
+from toon import _native
+from toon._codec.encoder import Encoder, Memo, write_entries
 from toon._codec.forms import CONTAINERS
 from toon._codec.headers import Fields, write_header
 from toon._codec.json_text import write_json
@@ -12,8 +13,8 @@ from toon._codec.packing import costs
 from toon._codec.packing.layout import EMPTY, Column, leaves
 from toon._codec.packing.marks import ROOT_MARK, Mark, write_json_cell, write_key_mark, write_mark
 from toon._codec.packing.planner import Form, Planner
-from toon._codec.quoting import Position, first_cell, write_key
-from toon._codec.scalars import write_cells
+from toon._codec.quoting import first_cell, write_key
+from toon._codec.scalars import scalar_writer
 
 # Marks need a legend. Under this saving, in tokens for each character, the text stays lean.
 _WORTH_A_LEGEND = 0.001
@@ -23,7 +24,7 @@ _LEGEND_TOKENS = 60
 class Packer(Encoder):
     def __init__(self, options: WriteOptions) -> None:
         super().__init__(options)
-        self.key = lambda key, _: write_key(write_key_mark(key))
+        self.keys = Memo(lambda key: write_key(write_key_mark(key)))
         self.forms: dict[int, Form] = {}
 
     def root(self, value: Any) -> Iterator[str]:
@@ -47,8 +48,11 @@ class Packer(Encoder):
         if form == "json" and key:
             return [f"{head}{write_key(write_key_mark(key, True))}: {write_json(value)}"]
         if isinstance(form, tuple):
-            return self.packed_table(head + self.key(key, False), value, form, margin)
+            return self.packed_table(head + self.keys[key], value, form, margin)
         return super().field(head, key, value, margin)
+
+    def accelerated(self, batch: Sequence[Any], model: Any, margin: str) -> str | None:
+        return super().accelerated(batch, model, margin) if model else None  # Items have marks.
 
     def table_header(self, length: int, fields: Fields, keyed: bool) -> str:
         return super().table_header(length, _escaped(fields), keyed)
@@ -60,9 +64,7 @@ class Packer(Encoder):
         first, *rest = flat = list(leaves(columns))
         delimiter = _choose_delimiter(flat) if self.options.choose_delimiter else self.delimiter
         yield head + write_header(len(value), delimiter, _marked(columns), keyed=keyed)
-        # A width of 1 quotes every empty string: here an empty cell has another meaning.
-        cells = [_cells(first, first_cell(delimiter, 1, starts_line=not keyed), delimiter)]
-        cells += [_cells(column, Position(is_cell=True), delimiter) for column in rest]
+        cells = [_cells(first, delimiter, not keyed), *[_cells(each, delimiter) for each in rest]]
         rows = map(delimiter.join, zip(*cells, strict=True))
         inner = margin + self.indent
         yield write_entries(value, rows, inner, False) if keyed else inner + inner.join(rows)
@@ -76,16 +78,18 @@ def _marked(columns: Sequence[Column]) -> Fields:
     return tuple([(write_mark(column.mark), _marked(column.group)) for column in columns])
 
 
-def _cells(column: Column, position: Position, delimiter: str) -> list[str]:
+def _cells(column: Column, delimiter: str, starts_line: bool = False) -> list[str]:
+    # A width of 1 quotes every empty string: here an empty cell has another meaning.
+    position = first_cell(delimiter, 1, starts_line=starts_line)
     if column.mark.is_json:
         unsafe = position.anywhere + ("," if delimiter == "," else "")
         return ["" if v is EMPTY else write_json_cell(v, unsafe) for v in column.values]
-    filled = [value for value in column.values if value is not EMPTY]
-    texts = write_cells(filled, position, delimiter, False)
-    if len(filled) == len(column.values):
-        return texts
-    take = iter(texts).__next__
-    return ["" if value is EMPTY else take() for value in column.values]
+    if _native.ACCELERATED and (
+        cells := _native.speedups.encode_cells(column.values, EMPTY, delimiter, starts_line)
+    ):
+        return cells
+    write = scalar_writer(position, delimiter, False)
+    return ["" if value is EMPTY else write(value) for value in column.values]
 
 
 def _choose_delimiter(columns: Sequence[Column]) -> str:

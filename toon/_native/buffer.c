@@ -1,0 +1,49 @@
+/* The writer's memory. Short texts never leave the stack. */
+#include "writer.h"
+
+void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical)
+{
+    w->start = w->at = w->first_block;
+    w->end = w->first_block + sizeof w->first_block;
+    w->limit = PY_SSIZE_T_MAX / 4;
+    w->is_ascii = true;
+    w->delimiter = delimiter;
+    w->indent = indent;
+    w->canonical = canonical;
+    w->fields = (Fields){0};
+    w->ancestors.count = 0;
+}
+
+bool grow(Writer *w, Py_ssize_t more)
+{
+    Py_ssize_t used = w->at - w->start;
+    if (more > w->limit - used) return false;
+    size_t capacity = 2 * (size_t)(w->end - w->start), needed = (size_t)(used + more + SLACK);
+    if (capacity < needed) capacity = needed + needed / 8;
+    bool on_stack = w->start == w->first_block;
+    char *grown = PyMem_Realloc(on_stack ? NULL : w->start, capacity);
+    if (!grown) {
+        PyErr_NoMemory();
+        return false;
+    }
+    if (on_stack) memcpy(grown, w->start, (size_t)used);
+    w->start = grown;
+    w->at = grown + used;
+    w->end = grown + capacity;
+    return true;
+}
+
+PyObject *text_from(Writer *w, Py_ssize_t offset)
+{
+    Py_ssize_t size = w->at - w->start - offset;
+    if (!w->is_ascii) return PyUnicode_DecodeUTF8(w->start + offset, size, NULL);
+    PyObject *text = PyUnicode_New(size, 127);
+    if (text) memcpy(PyUnicode_DATA(text), w->start + offset, (size_t)size);
+    return text;
+}
+
+void close_writer(Writer *w)
+{
+    if (w->start != w->first_block) PyMem_Free(w->start);
+    free_fields(&w->fields);
+}

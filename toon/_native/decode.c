@@ -1,0 +1,143 @@
+/* The rules of decoder.py in strict mode, with the same `depth` and `level`.
+ *
+ * A rule stops at the first line that is not at its depth. A line that no rule takes is still
+ * there at the end, where read_document declines the text.
+ */
+#include "reader.h"
+
+static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, bool may_be_table);
+static PyObject *read_object(Reader *r, Py_ssize_t depth, int level);
+
+/* Find the bracket that opens a header or the colon of a field; NULL on a scalar line. */
+static inline const char *end_of_key(Span text)
+{
+    const char *at = find_unquoted(text, ':', '[');
+    return find_unquoted((Span){at, text.end}, ':', ':') < text.end ? at : NULL;
+}
+
+/* Read what stands alone on the rest of a line, and step past the line. */
+static inline PyObject *read_value(Reader *r, Span token, int level)
+{
+    next_line(r);
+    if (!span_is(token, "[]")) return read_scalar(r, token);
+    return level > MAX_DEPTH ? NULL : PyList_New(0);
+}
+
+/* Take over both references, and decline a key that is there already. */
+static inline bool add_member(PyObject *object, PyObject *key, PyObject *value)
+{
+    Py_ssize_t size = PyDict_GET_SIZE(object);
+    bool ok = value && PyDict_SetItem(object, key, value) == 0 && PyDict_GET_SIZE(object) > size;
+    Py_DECREF(key);
+    Py_XDECREF(value);
+    return ok;
+}
+
+static bool read_field(Reader *r, PyObject *object, Py_ssize_t depth, int level)
+{
+    Span text = r->line.text;
+    const char *at = end_of_key(text);
+    if (!at || (*at == '[' && (at == text.at || at[-1] == ' ' || at[-1] == '\t'))) return false;
+    PyObject *key = read_key(r, (Span){text.at, at}), *value;
+    if (!key) return false;
+    if (*at == '[') {
+        value = read_headed(r, (Span){at, text.end}, depth, level + 1, true);
+    } else if (at + 1 < text.end) {
+        value = read_value(r, (Span){skip_spaces(at + 1, text.end), text.end}, level + 1);
+    } else {
+        next_line(r);
+        value = read_object(r, depth + 1, level + 1);
+    }
+    return add_member(object, key, value);
+}
+
+static inline bool breaks_array(const Reader *r) { return r->line.follows_blank && r->in_array; }
+
+static PyObject *read_object(Reader *r, Py_ssize_t depth, int level)
+{
+    PyObject *object = level > MAX_DEPTH ? NULL : PyDict_New();
+    while (object && r->line.depth == depth)
+        if (breaks_array(r) || !read_field(r, object, depth, level)) Py_CLEAR(object);
+    return object;
+}
+
+static PyObject *read_item(Reader *r, Py_ssize_t depth, int level)
+{
+    Span text = r->line.text;
+    if (span_is(text, "-")) {
+        next_line(r);
+        return level > MAX_DEPTH ? NULL : PyDict_New();
+    }
+    if (*text.at != '-' || text.at[1] != ' ') return NULL;
+    text.at = skip_spaces(text.at + 1, text.end);
+    if (!end_of_key(text)) return read_value(r, text, level);
+    if (*text.at == '[') return read_headed(r, text, depth, level, false);
+    r->line = (Line){depth + 1, text, false}; /* The hyphen counts as one indent. */
+    return read_object(r, depth + 1, level);
+}
+
+static inline PyObject *read_row(Reader *r, char delimiter)
+{
+    Span text = r->line.text;
+    const char *stop = find_unquoted(text, delimiter, ':');
+    if (stop < text.end && *stop == ':') return NULL; /* That is a field. */
+    next_line(r);
+    return read_record(r, text, delimiter);
+}
+
+static bool read_entry(Reader *r, PyObject *table, char delimiter)
+{
+    Span text = r->line.text;
+    const char *colon = find_unquoted(text, ':', ':');
+    PyObject *key = colon < text.end ? read_key(r, (Span){text.at, colon}) : NULL;
+    next_line(r);
+    return key && add_member(table, key, read_record(r, (Span){colon + 1, text.end}, delimiter));
+}
+
+/* Read the lines under a header: into `table` if it is keyed, or else onto the stack. */
+static bool read_body(Reader *r, const Header *header, PyObject *table, Py_ssize_t depth, int level)
+{
+    bool was_in_array = r->in_array, ok = true;
+    Py_ssize_t count = 0;
+    for (; ok && r->line.depth == depth; count++) {
+        if (breaks_array(r) || level + header->levels > MAX_DEPTH) return false;
+        r->in_array = true;
+        if (table) ok = read_entry(r, table, header->delimiter);
+        else if (header->has_fields) ok = push(r, read_row(r, header->delimiter));
+        else ok = push(r, read_item(r, depth, level + 1));
+    }
+    r->in_array = was_in_array;
+    return ok && count == header->declared;
+}
+
+static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, bool may_be_table)
+{
+    Header header;
+    if (level > MAX_DEPTH || !read_header(r, text, &header)) return NULL;
+    if (header.has_fields && !may_be_table) return NULL;
+    next_line(r);
+    PyObject *value;
+    if (!is_empty(header.inline_values)) {
+        value = read_cells(r, header.inline_values, header.delimiter);
+        if (value && PyList_GET_SIZE(value) != header.declared) Py_CLEAR(value);
+    } else if (header.keyed) {
+        value = PyDict_New();
+        if (value && !read_body(r, &header, value, depth + 1, level)) Py_CLEAR(value);
+    } else {
+        value = read_body(r, &header, NULL, depth + 1, level) ? pop_list(r, header.declared) : NULL;
+    }
+    return value;
+}
+
+PyObject *read_document(Reader *r)
+{
+    if (starts_with_bom(r->rest)) r->rest.at += 3;
+    next_line(r);
+    Span text = r->line.text;
+    PyObject *value;
+    if (r->line.depth == 0 && !end_of_key(text)) value = read_value(r, text, 1);
+    else if (r->line.depth == 0 && *text.at == '[') value = read_headed(r, text, 0, 1, true);
+    else value = read_object(r, 0, 1);
+    if (r->line.depth != END) Py_CLEAR(value);
+    return value;
+}

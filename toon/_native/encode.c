@@ -1,0 +1,99 @@
+/* The forms of encoder.py. A `margin` is the indentation of the line that a value starts on. */
+#include "writer.h"
+
+static bool write_array(Writer *w, PyObject *array, Py_ssize_t margin, bool may_be_table);
+static bool write_object(Writer *w, PyObject *object, Py_ssize_t margin, bool line_is_open);
+
+/* Write what follows a key: an array, a keyed table, or a colon and nested fields. */
+static bool write_container(Writer *w, PyObject *held, Py_ssize_t margin)
+{
+    if (!PyDict_CheckExact(held))
+        return PySequence_Fast_GET_SIZE(held) ? write_array(w, held, margin, true) : put(w, ": []");
+    Outcome outcome = write_table(w, held, margin + w->indent);
+    if (outcome != NO_TABLE) return outcome == WRITTEN;
+    return put_char(w, ':') && write_object(w, held, margin + w->indent, false);
+}
+
+static bool write_object(Writer *w, PyObject *object, Py_ssize_t margin, bool line_is_open)
+{
+    PyObject *key, *value;
+    for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &value); line_is_open = false) {
+        if (!(line_is_open || new_line(w, margin)) || !write_key(w, key, false)) return false;
+        if (!is_container(value)) {
+            if (!put(w, ": ") || !write_scalar(w, value, FIELD_VALUE)) return false;
+            continue;
+        }
+        PyObject *held = enter(&w->ancestors, value);
+        if (!held) return false;
+        bool ok = write_container(w, held, margin);
+        leave(&w->ancestors, held);
+        if (!ok) return false;
+    }
+    return true;
+}
+
+static bool write_item(Writer *w, PyObject *item, Py_ssize_t margin)
+{
+    if (!new_line(w, margin) || !put(w, "- ")) return false;
+    if (!is_container(item)) return write_scalar(w, item, LIST_ITEM);
+    PyObject *held = enter(&w->ancestors, item);
+    if (!held) return false;
+    bool ok = true;
+    if (!PyDict_CheckExact(held))
+        ok = write_array(w, held, margin, false);
+    else if (PyDict_GET_SIZE(held))
+        ok = write_object(w, held, margin + w->indent, true);
+    else
+        w->at--; /* An empty object is the hyphen alone. */
+    leave(&w->ancestors, held);
+    return ok;
+}
+
+bool write_items(Writer *w, PyObject *array, Py_ssize_t margin)
+{
+    PyObject *item;
+    for (Py_ssize_t at = 0; next_item(array, &at, &item);)
+        if (!write_item(w, item, margin)) return false;
+    return true;
+}
+
+static bool is_inline(PyObject *array)
+{
+    PyObject *item;
+    for (Py_ssize_t at = 0; next_item(array, &at, &item);)
+        if (is_container(item)) return false;
+    return true;
+}
+
+static bool write_array(Writer *w, PyObject *array, Py_ssize_t margin, bool may_be_table)
+{
+    Outcome outcome = may_be_table ? write_table(w, array, margin + w->indent) : NO_TABLE;
+    if (outcome != NO_TABLE) return outcome == WRITTEN;
+    Py_ssize_t length = PySequence_Fast_GET_SIZE(array);
+    if (!write_count(w, length, false) || !put_char(w, ':')) return false;
+    if (!is_inline(array)) return write_items(w, array, margin + w->indent);
+    int position = first_cell(w, length == 1, false);
+    PyObject *item;
+    for (Py_ssize_t at = 0; next_item(array, &at, &item); position = CELL)
+        if (!put_char(w, at == 1 ? ' ' : w->delimiter) || !write_scalar(w, item, position))
+            return false;
+    return true;
+}
+
+/* Like every line, the first starts with a newline, which the caller drops. */
+bool write_document(Writer *w, PyObject *value)
+{
+    if (!new_line(w, 0)) return false;
+    if (!is_container(value)) return write_scalar(w, value, ROOT_VALUE);
+    PyObject *held = enter(&w->ancestors, value);
+    if (!held) return false;
+    bool ok;
+    if (PyDict_CheckExact(held)) {
+        Outcome outcome = write_table(w, held, w->indent);
+        ok = outcome == NO_TABLE ? write_object(w, held, 0, true) : outcome == WRITTEN;
+    } else {
+        ok = PySequence_Fast_GET_SIZE(held) ? write_array(w, held, 0, true) : put(w, "[]");
+    }
+    leave(&w->ancestors, held);
+    return ok;
+}

@@ -1,0 +1,33 @@
+/* The growing list of a table's fields. Tables do not nest, so one list serves a whole call. */
+#include "native.h"
+
+bool add_field(Fields *fields, PyObject *name)
+{
+    if (fields->count == fields->capacity) {
+        Py_ssize_t capacity = fields->capacity * 2 + 16;
+        Field *grown = PyMem_Realloc(fields->at, (size_t)capacity * sizeof(Field));
+        if (!grown) {
+            PyErr_NoMemory();
+            return false;
+        }
+        fields->at = grown;
+        fields->capacity = capacity;
+    }
+    fields->at[fields->count++] = (Field){.name = Py_XNewRef(name)};
+    return true;
+}
+
+void clear_fields(Fields *fields)
+{
+    while (fields->count) {
+        Field *field = &fields->at[--fields->count];
+        Py_XDECREF(field->name);
+        Py_XDECREF(field->blank);
+    }
+}
+
+void free_fields(Fields *fields)
+{
+    clear_fields(fields);
+    PyMem_Free(fields->at);
+}

@@ -1,0 +1,177 @@
+/* The functions that Python calls. _speedups.pyi says what each takes and gives. */
+#include "reader.h"
+#include "writer.h"
+
+#define WIDEST_MARGIN (1 << 20)
+
+#define FUNCTION(name) \
+    static PyObject *name(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count)
+
+static bool has_arguments(Py_ssize_t count, Py_ssize_t expected)
+{
+    if (count != expected) PyErr_Format(PyExc_TypeError, "expected %zd arguments", expected);
+    return count == expected;
+}
+
+static bool to_delimiter(PyObject *value, char *delimiter)
+{
+    Py_UCS4 c = value == Py_None ? ',' : 0;
+    if (PyUnicode_CheckExact(value) && PyUnicode_GET_LENGTH(value) == 1)
+        c = PyUnicode_READ_CHAR(value, 0);
+    *delimiter = (char)c;
+    return c == ',' || c == '\t' || c == '|';
+}
+
+static bool to_size(PyObject *value, Py_ssize_t least, Py_ssize_t most, Py_ssize_t *size)
+{
+    int overflow;
+    *size = PyLong_CheckExact(value) ? PyLong_AsLongAndOverflow(value, &overflow) : -1;
+    return *size >= least && *size <= most;
+}
+
+/* Pass on a result or an exception; where there is neither, say that we decline. */
+static PyObject *or_decline(PyObject *result, PyObject *sign)
+{
+    return result || PyErr_Occurred() ? result : Py_NewRef(sign);
+}
+
+/* Open a writer from the three arguments delimiter, indent and canonical. */
+static bool open_styled(Writer *w, PyObject *const *style)
+{
+    char delimiter;
+    Py_ssize_t indent;
+    if (!to_delimiter(style[0], &delimiter) || !to_size(style[1], 1, WIDEST_MARGIN, &indent) ||
+        !PyBool_Check(style[2]))
+        return false;
+    open_writer(w, delimiter, indent, style[2] == Py_True);
+    return true;
+}
+
+static PyObject *finish(Writer *w, bool ok, Py_ssize_t offset)
+{
+    PyObject *text = ok ? text_from(w, offset) : NULL;
+    close_writer(w);
+    return or_decline(text, Py_None);
+}
+
+FUNCTION(encode)
+{
+    Writer w;
+    if (!has_arguments(count, 4) || !open_styled(&w, args + 1)) return or_decline(NULL, Py_None);
+    return finish(&w, write_document(&w, args[0]), 1);
+}
+
+FUNCTION(encode_elements)
+{
+    Writer w;
+    Py_ssize_t margin;
+    if (!has_arguments(count, 6) || !is_array(args[0]) ||
+        !to_size(args[2], 0, WIDEST_MARGIN, &margin) || !open_styled(&w, args + 3))
+        return or_decline(NULL, Py_None);
+    w.limit = 1 << 20;
+    PyObject *held = hold(args[0]);
+    bool ok = held && (args[1] == Py_None ? write_items(&w, held, margin)
+                                          : write_rows(&w, args[1], held, margin));
+    Py_XDECREF(held);
+    return finish(&w, ok, 0);
+}
+
+FUNCTION(encode_cells)
+{
+    Writer w;
+    char delimiter;
+    if (!has_arguments(count, 4) || !is_array(args[0]) || !to_delimiter(args[2], &delimiter))
+        return or_decline(NULL, Py_None);
+    PyObject *held = hold(args[0]), *cells = held ? PyList_New(0) : NULL, *value;
+    open_writer(&w, delimiter, 1, false);
+    int position = first_cell(&w, true, args[3] == Py_True);
+    for (Py_ssize_t at = 0; cells && next_item(held, &at, &value);) {
+        w.at = w.start;
+        bool ok = value == args[1] || write_scalar(&w, value, position);
+        PyObject *cell = ok ? text_from(&w, 0) : NULL;
+        if (!cell || PyList_Append(cells, cell) < 0) Py_CLEAR(cells);
+        Py_XDECREF(cell);
+    }
+    close_writer(&w);
+    Py_XDECREF(held);
+    return or_decline(cells, Py_None);
+}
+
+FUNCTION(encode_json)
+{
+    Writer w;
+    if (!has_arguments(count, 1)) return NULL;
+    open_writer(&w, ',', 1, false);
+    return finish(&w, write_json(&w, args[0]), 0);
+}
+
+FUNCTION(check_plain)
+{
+    Ancestors ancestors;
+    Py_ssize_t depth;
+    if (!has_arguments(count, 2) || !to_size(args[1], 0, MAX_DEPTH, &depth))
+        return or_decline(NULL, Py_False);
+    ancestors.count = (int)depth;
+    memset(ancestors.containers, 0, (size_t)depth * sizeof *ancestors.containers);
+    return or_decline(NULL, is_plain(args[0], &ancestors) ? Py_True : Py_False);
+}
+
+FUNCTION(decode)
+{
+    Reader r;
+    Py_ssize_t indent = 0;
+    if (!has_arguments(count, 2)) return NULL;
+    bool is_auto =
+        PyUnicode_CheckExact(args[1]) && PyUnicode_CompareWithASCIIString(args[1], "auto") == 0;
+    if (!(is_auto || to_size(args[1], 1, WIDEST_MARGIN, &indent)) ||
+        !open_reader(&r, args[0], indent))
+        return or_decline(NULL, Py_NotImplemented);
+    PyObject *value = read_document(&r);
+    close_reader(&r);
+    return or_decline(value, Py_NotImplemented);
+}
+
+FUNCTION(decode_cells)
+{
+    Reader r;
+    char delimiter;
+    if (!has_arguments(count, 2) || !to_delimiter(args[1], &delimiter) ||
+        !open_reader(&r, args[0], 1))
+        return or_decline(NULL, Py_None);
+    PyObject *cells = is_empty(r.rest) ? NULL : read_cells(&r, r.rest, delimiter);
+    close_reader(&r);
+    return or_decline(cells, Py_None);
+}
+
+#define METHOD(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
+
+static PyMethodDef methods[] = {
+    METHOD("encode", encode),
+    METHOD("encode_elements", encode_elements),
+    METHOD("encode_cells", encode_cells),
+    METHOD("encode_json", encode_json),
+    METHOD("is_plain", check_plain),
+    METHOD("decode", decode),
+    METHOD("decode_cells", decode_cells),
+    {0},
+};
+
+/* Every call keeps its state to itself, so neither threads nor interpreters share any. */
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_mod_multiple_interpreters
+    {Py_mod_multiple_interpreters, Py_MOD_PER_INTERPRETER_GIL_SUPPORTED},
+#endif
+#ifdef Py_mod_gil
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0},
+};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "toon._native._speedups",
+    .m_methods = methods,
+    .m_slots = slots,
+};
+
+PyMODINIT_FUNC PyInit__speedups(void) { return PyModuleDef_Init(&definition); }

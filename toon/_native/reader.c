@@ -1,0 +1,77 @@
+/* The reader's memory, and its lines as lines.py prepares them. */
+#include "reader.h"
+
+bool open_reader(Reader *r, PyObject *text, Py_ssize_t indent)
+{
+    if (!PyUnicode_CheckExact(text) || !utf8_of(text, &r->rest)) return false;
+    r->indent = indent;
+    r->in_array = false;
+    r->is_ascii = PyUnicode_IS_COMPACT_ASCII(text);
+    r->fields = (Fields){0};
+    r->stack = NULL;
+    r->stacked = r->capacity = 0;
+    Py_ssize_t size = r->rest.end - r->rest.at; /* A short text would not repay the cache. */
+    r->cache_size = size < 512 ? 0 : size < 16384 ? MOST_CACHED / 8 : MOST_CACHED;
+    memset(r->cache, 0, r->cache_size * sizeof *r->cache);
+    return true;
+}
+
+void close_reader(Reader *r)
+{
+    for (size_t i = 0; i < r->cache_size; i++) Py_XDECREF(r->cache[i]);
+    for (Py_ssize_t i = 0; i < r->stacked; i++) Py_DECREF(r->stack[i]);
+    PyMem_Free(r->stack);
+    free_fields(&r->fields);
+}
+
+static Py_ssize_t depth_of(Reader *r, Py_ssize_t spaces)
+{
+    if (!spaces) return 0;
+    if (!r->indent) r->indent = spaces;
+    if (r->indent == 2) return spaces % 2 ? INVALID : spaces / 2; /* It spares a division. */
+    return spaces % r->indent ? INVALID : spaces / r->indent;
+}
+
+void next_line(Reader *r)
+{
+    r->line.follows_blank = false;
+    while (!is_empty(r->rest)) {
+        const char *start = r->rest.at, *at = skip_spaces(start, r->rest.end);
+        const char *end = memchr(at, '\n', (size_t)(r->rest.end - at));
+        r->rest.at = end ? end + 1 : r->rest.end;
+        if (!end) end = r->rest.end;
+        if (end > at && end[-1] == '\r') end--;
+        if (at == end) {
+            r->line.follows_blank = true;
+        } else if (*at != '#') {
+            while (end[-1] == ' ') end--;
+            r->line.text = (Span){at, end};
+            r->line.depth = *at == '\t' ? INVALID : depth_of(r, at - start);
+            return;
+        }
+    }
+    r->line.text = r->rest;
+    r->line.depth = END;
+}
+
+bool grow_stack(Reader *r)
+{
+    Py_ssize_t capacity = r->capacity * 2 + 32;
+    PyObject **grown = PyMem_Realloc(r->stack, (size_t)capacity * sizeof *grown);
+    if (!grown) {
+        PyErr_NoMemory();
+        return false;
+    }
+    r->stack = grown;
+    r->capacity = capacity;
+    return true;
+}
+
+PyObject *pop_list(Reader *r, Py_ssize_t count)
+{
+    PyObject *list = PyList_New(count);
+    if (!list) return NULL;
+    r->stacked -= count;
+    for (Py_ssize_t i = 0; i < count; i++) PyList_SET_ITEM(list, i, r->stack[r->stacked + i]);
+    return list;
+}

@@ -1,0 +1,99 @@
+/* The state of one encoding call, and the buffer of UTF-8 that it fills. */
+#ifndef TOON_WRITER_H
+#define TOON_WRITER_H
+
+#include "native.h"
+
+/* Where a string stands. These are the flags of Position in quoting.py. */
+enum {
+    FIELD_VALUE = 0,
+    NO_COLON = 1,
+    NO_HASH = 2,
+    NO_BOM = 4,
+    IS_CELL = 8,
+    MAY_BE_EMPTY = 16,
+    LIST_ITEM = NO_COLON,
+    ROOT_VALUE = NO_COLON | NO_HASH | NO_BOM,
+    CELL = IS_CELL | MAY_BE_EMPTY,
+};
+
+typedef struct {
+    char *start, *at, *end;
+    Py_ssize_t limit; /* A text that grows longer is declined. */
+    bool is_ascii;
+    char delimiter;
+    Py_ssize_t indent;
+    bool canonical;
+    Fields fields;
+    Ancestors ancestors;
+    char first_block[2048];
+} Writer;
+
+/* buffer.c */
+void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical);
+bool grow(Writer *w, Py_ssize_t more);
+PyObject *text_from(Writer *w, Py_ssize_t offset);
+void close_writer(Writer *w);
+
+/* write_scalars.c */
+bool write_scalar(Writer *w, PyObject *value, int position);
+bool write_key(Writer *w, PyObject *key, bool is_field_name);
+bool write_quoted(Writer *w, Span text, bool is_json);
+
+/* write_tables.c */
+typedef enum { WRITTEN, NO_TABLE, DECLINED } Outcome;
+bool write_count(Writer *w, Py_ssize_t count, bool keyed);
+Outcome write_table(Writer *w, PyObject *records, Py_ssize_t margin);
+bool write_rows(Writer *w, PyObject *model, PyObject *records, Py_ssize_t margin);
+
+/* encode.c */
+bool write_document(Writer *w, PyObject *value);
+bool write_items(Writer *w, PyObject *array, Py_ssize_t margin);
+
+/* write_json.c */
+bool write_json(Writer *w, PyObject *value);
+
+/* Each reservation leaves this much to spare, for punctuation and for copies of fixed size. */
+#define SLACK 64
+
+static inline bool reserve(Writer *w, Py_ssize_t size)
+{
+    return w->end - w->at - SLACK >= size || grow(w, size);
+}
+
+static inline bool put(Writer *w, const char *word)
+{
+    size_t size = strlen(word);
+    if (!reserve(w, (Py_ssize_t)size)) return false;
+    memcpy(w->at, word, size);
+    w->at += size;
+    return true;
+}
+
+static inline bool put_char(Writer *w, char c)
+{
+    if (!reserve(w, 1)) return false;
+    *w->at++ = c;
+    return true;
+}
+
+static inline bool new_line(Writer *w, Py_ssize_t margin)
+{
+    if (!reserve(w, margin)) return false;
+    char *at = w->at;
+    *at++ = '\n';
+    if (margin <= 32)
+        memset(at, ' ', 32);
+    else
+        memset(at, ' ', (size_t)margin);
+    w->at = at + margin;
+    return true;
+}
+
+static inline int first_cell(const Writer *w, bool is_only, bool starts_line)
+{
+    return IS_CELL | (is_only || w->delimiter == '\t' ? 0 : MAY_BE_EMPTY) |
+           (starts_line ? NO_COLON | NO_HASH : 0);
+}
+
+#endif
