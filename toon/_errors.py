@@ -99,3 +99,14 @@ def plural(count: int | str, noun: str) -> str:
     if str(count) == "1":
         return f"1 {noun}"
     return f"{count} {noun[:-1]}ies" if noun.endswith("ry") else f"{count} {noun}s"
+
+
+class MissingPackage(ToonError, ImportError):
+    """An optional package is needed and is not installed."""
+
+
+def missing_package(package: str, purpose: str, extra: str) -> MissingPackage:
+    return MissingPackage(
+        f"{purpose} needs the {package} package: run `pip install {package}`,"
+        f" or install toon-lean with its [{extra}] extra"
+    )

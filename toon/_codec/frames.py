@@ -107,7 +107,7 @@ def _numpy_array(array: Any) -> Any:
 def _numpy_values(array: Any) -> list[Any]:
     kind, size = array.dtype.kind, array.dtype.itemsize
     # tolist is far quicker, but widens narrow floats and turns fine times into bare integers.
-    return array.tolist() if kind in "biuUO" or (kind, size) == ("f", 8) else list(array)  # type: ignore[no-any-return]
+    return array.tolist() if kind in "biuUO" or (kind, size) == ("f", 8) else list(array)
 
 
 def _has_default_index(data: Any) -> bool:

@@ -35,7 +35,7 @@ def _single_lines(lines: Iterable[str] | Iterable[bytes]) -> Iterator[str]:
     number = 0
     try:
         for line in [lines] if isinstance(lines, str | bytes) else lines:
-            text = line if isinstance(line, str) else decode_utf8(line, number + 1)  # type: ignore[arg-type]
+            text = line if isinstance(line, str) else decode_utf8(line, number + 1)
             for part in text.removesuffix("\n").split("\n"):
                 number += 1
                 yield part

@@ -1,0 +1,47 @@
+"""The output formats, by name, for data that is already plain."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from toon._codec.json_text import write_json
+from toon._codec.options import WriteOptions
+from toon._codec.writing import write
+from toon._errors import ToonError
+from toon._prompt.tokens import TokenCounter
+
+TOON_FORMATS = ("toon", "toon-packed")
+FORMATS = (*TOON_FORMATS, "json", "json-compact", "jsonl", "auto")
+
+
+class Text(NamedTuple):
+    text: str
+    format: str  # Never "auto", but what that chose.
+
+
+def check_format(name: object, known: Sequence[str] = FORMATS) -> None:
+    if name not in known:
+        raise ToonError(f"unknown format {name!r}; use one of {', '.join(known)}")
+
+
+def write_format(data: Any, format: str, options: WriteOptions) -> str:
+    if format == "toon":
+        return write(data, options)
+    if format == "toon-packed":
+        if options.canonical:
+            raise ToonError("toon-packed cannot be canonical: the official encoder never packs")
+        return write(data, options._replace(pack=True))
+    if format == "jsonl" and type(data) in (list, tuple):
+        return "\n".join(map(write_json, data))
+    return write_json(data, options.indent if format == "json" else None)
+
+
+def write_text(data: Any, format: str, options: WriteOptions, counter: TokenCounter) -> Text:
+    """Write any of FORMATS. Under "auto", a tie goes to the plainer TOON."""
+    if format != "auto":
+        return Text(write_format(data, format, options), format)
+    names = ["toon", "json-compact"] if options.canonical else [*TOON_FORMATS, "json-compact"]
+    texts: dict[str, str] = {}
+    for name in names:
+        texts.setdefault(write_format(data, name, options), name)
+    cheapest = min(texts, key=counter.count)
+    return Text(cheapest, texts[cheapest])
