@@ -1,0 +1,101 @@
+"""render: shape a value, fit it to a budget, and write it in a format."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple, overload
+
+from toon._codec.options import WriteOptions, write_options
+from toon._prompt.budget import fit
+from toon._prompt.cuts import ARRAYS, Cut, Steps, write_notes
+from toon._prompt.formats import FORMATS, TOON_FORMATS, Text, check_format, write_text
+from toon._prompt.shaping import Shape, check_count, shaped
+from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
+
+
+class Rendered(NamedTuple):
+    text: str
+    format: str
+    data: Any
+    notes: list[str]
+    warning: str  # About a cut that the text cannot show and the caller did not ask for.
+
+
+@overload
+def render(obj: Any, format: Literal["dict"], **options: Any) -> Any: ...
+@overload
+def render(
+    obj: Any,
+    format: str = "toon",
+    *,
+    fields: str | Iterable[str] | None = None,
+    limit: int | None = None,
+    omit_empty: bool = False,
+    max_tokens: int | None = None,
+    tokenizer: Tokenizer = None,
+    **options: Any,
+) -> str: ...
+def render(
+    obj: Any,
+    format: str = "toon",
+    *,
+    fields: str | Iterable[str] | None = None,
+    limit: int | None = None,
+    omit_empty: bool = False,
+    max_tokens: int | None = None,
+    tokenizer: Tokenizer = None,
+    **options: Any,
+) -> Any:
+    """Return only what is asked for of `obj`, as text, or as plain data for format="dict".
+
+    >>> print(render({"users": [{"id": n, "bio": "..."} for n in range(9)]}, fields="id", limit=2))
+    # users: first 2 of 9
+    users[2]{id}:
+      0
+      1
+    """
+    check_format(format, (*FORMATS, "dict"))
+    shape, writing = Shape(fields, limit, omit_empty, max_tokens), write_options(**options)
+    counter = counter_for(tokenizer)
+    if format == "dict" and max_tokens is None:
+        return _copy(shaped(obj, shape, writing)[0])
+    result = render_text(
+        obj, "json-compact" if format == "dict" else format, shape, writing, counter
+    )
+    if result.warning:
+        warnings.warn(result.warning, stacklevel=2)
+    return _copy(result.data) if format == "dict" else result.text
+
+
+def render_text(
+    obj: Any, format: str, shape: Shape, options: WriteOptions, counter: TokenCounter, end: str = ""
+) -> Rendered:
+    """`end` is what the caller will write after the text; the budget covers it too."""
+    if shape.max_tokens is not None:
+        check_count("max_tokens", shape.max_tokens, 1)
+    data, limited = shaped(obj, shape, options)
+
+    def notes(cuts: Mapping[Steps, Cut]) -> list[str]:
+        after_both = {s: limited.get(s, cut)._replace(kept=cut.kept) for s, cut in cuts.items()}
+        return write_notes(limited | after_both)
+
+    def write(data: Any, cuts: Mapping[Steps, Cut]) -> Text:
+        lines = notes(cuts) if options.comment is None else [options.comment, *notes(cuts)]
+        noted = options._replace(comment="\n".join(lines)) if lines else options
+        return write_text(data, format, noted, counter)
+
+    cuts: dict[Steps, Cut] = {}
+    if shape.max_tokens is not None:
+        data, cuts = fit(data, shape.max_tokens, lambda *it: counter.count(write(*it).text + end))
+    text, chosen = write(data, cuts)
+    warning = ""
+    if chosen not in TOON_FORMATS and (cuts or (limited and format == "auto")):
+        reason = f" to fit {shape.max_tokens} tokens" if cuts else ""
+        warning = f"records were cut{reason}: {'; '.join(notes(cuts))}"
+    return Rendered(text, chosen, data, notes(cuts), warning)
+
+
+def _copy(data: Any) -> Any:
+    """Return lists for tuples, and nothing that the input shares."""
+    if type(data) is dict:
+        return {key: _copy(value) for key, value in data.items()}
+    return [_copy(item) for item in data] if type(data) in ARRAYS else data
