@@ -1,0 +1,67 @@
+"""The flags that every tool shares."""
+
+import argparse
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from toon._prompt.formats import FORMATS
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that `emit` reads. A short flag that the parser has already stays its own.
+
+    >>> parser = argparse.ArgumentParser()
+    >>> add_output_arguments(parser)
+    >>> parser.parse_args(["--output", "json"]).format
+    'json'
+    """
+    add = _adder(parser.add_argument_group("output"))
+    add("-f", "--format", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
+    add(
+        "-o",
+        "--output",
+        action=_FileOrFormat,
+        metavar="FILE",
+        help="write to this file; a format's name selects that format",
+    )
+    add("--fields", metavar="A,B.C", help="keep only these fields, in this order")
+    add("--limit", type=at_least(0), metavar="N", help="keep N records of each outermost array")
+    add("--omit-empty", action="store_true", help='drop what is null, "", [] or {}')
+    add("--max-tokens", type=at_least(1), metavar="N", help="cut records to fit N tokens")
+    add("--full", action="store_true", help="print everything, whatever else is set")
+    add("--tokenizer", metavar="NAME", help="a tiktoken encoding or model (default: an estimate)")
+
+    add = _adder(parser.add_argument_group("messages, all on stderr"))
+    add("--stats", action="store_true", help="compare the tokens of each format")
+    for *flags, meaning in [
+        ("-q", "--quiet", "only errors and lost data (automatic in a pipe and in CI)"),
+        ("-v", "--verbose", "also progress and the output's size"),
+        ("--debug", "also config sources, timings and tracebacks"),
+    ]:
+        with suppress(argparse.ArgumentError):  # The tool's own flag of this name serves as well.
+            add(*flags, action="store_true", help=meaning)
+
+
+def _adder(group: Any) -> Callable[..., None]:
+    def add(*flags: str, **details: Any) -> None:
+        try:
+            group.add_argument(*flags, **details)
+        except argparse.ArgumentError:
+            group.add_argument(flags[-1], **details)
+
+    return add
+
+
+class _FileOrFormat(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        setattr(namespace, "format" if value in FORMATS else self.dest, value)
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not (text.isascii() and text.isdigit()) or int(text) < least:
+            raise argparse.ArgumentTypeError(f"needs a whole number from {least} up, not {text!r}")
+        return int(text)
+
+    return whole_number

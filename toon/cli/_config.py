@@ -1,0 +1,113 @@
+"""Settings, each from the first of: a flag, the environment, the project, the user, a default."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from toon._codec.options import delimiter_character
+from toon._errors import ToonError
+from toon._prompt.formats import check_format
+from toon._prompt.tokens import ESTIMATE, encoding_name
+from toon.cli._console import UsageError
+from toon.cli._source import read_text
+
+CHECKS: dict[str, Callable[[str], object]] = {
+    "format": check_format,
+    "delimiter": delimiter_character,
+    "tokenizer": lambda name: name == ESTIMATE or encoding_name(name),
+}
+_DROPS_DATA = ("fields", "limit", "omit_empty", "max_tokens")
+
+
+class Setting(NamedTuple):
+    value: Any
+    source: str
+
+
+def resolve_format(flag: str | None = None, *, app: str = "toon", default: str = "json") -> str:
+    """Return the format from `flag`, APP_FORMAT, the project's config, the user's, or `default`.
+
+    >>> resolve_format("jsonl")
+    'jsonl'
+    """
+    return str(checked("format", Config(app).find("format", flag, default)))
+
+
+def checked(key: str, setting: Setting) -> Any:
+    try:
+        if not isinstance(setting.value, str | None):
+            raise ToonError(f"output.{key} must be a string, not {setting.value!r}")
+        if setting.value is not None:
+            CHECKS[key](setting.value)
+    except ToonError as error:
+        raise UsageError(f"{setting.source}: {error}") from None
+    return setting.value
+
+
+class Config:
+    def __init__(self, app: str) -> None:
+        self.app = app
+        self.variable = re.sub(r"\W", "_", app).upper() + "_FORMAT"
+
+    def find(self, key: str, flag: str | None, default: str | None) -> Setting:
+        """Return a setting unchecked. The files are read only if it comes to them."""
+        if flag is not None:
+            return Setting(flag, f"--{key}")
+        if key == "format" and (value := os.environ.get(self.variable, "").strip()):
+            return Setting(value, self.variable)
+        for path, table in self.tables.items():
+            if key in table:
+                return Setting(table[key], str(path))
+        return Setting(default, "default")
+
+    @cached_property
+    def tables(self) -> dict[Path, dict[str, Any]]:
+        paths = [self.project_file(), self.global_file()]
+        return {path: output_table(path) for path in paths if os.path.isfile(path)}
+
+    def project_file(self) -> Path:
+        """Return the nearest file upward, or where a new one would go."""
+        name = Path(f".{self.app}", "config.toml")
+        try:
+            here = Path.cwd()
+        except FileNotFoundError:
+            return name
+        found = (folder / name for folder in [here, *here.parents])
+        return next(filter(os.path.isfile, found), here / name)
+
+    def global_file(self) -> Path:
+        folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        return Path(folder, self.app, "config.toml")
+
+    def unknown_keys(self) -> Iterator[str]:
+        for path, table in self.tables.items():
+            yield from (f"{path}: output.{key}" for key in table if key not in CHECKS)
+
+
+def read_config(path: Path) -> tuple[str, dict[str, Any]]:
+    """Return a config file's text and its data."""
+    import tomllib
+
+    try:
+        with path.open("rb") as file:
+            text = "".join(read_text(file))
+        data = tomllib.loads(text, parse_float=str)
+    except (tomllib.TOMLDecodeError, ToonError) as error:
+        raise UsageError(f"{path}: {error}") from None
+    if not isinstance(data.get("output", {}), dict):
+        raise UsageError(f'{path}: output must be a table, as in [output] format = "toon"')
+    return text, data
+
+
+def output_table(path: Path) -> dict[str, Any]:
+    table: dict[str, Any] = read_config(path)[1].get("output", {})
+    for key in table:
+        if key.replace("-", "_") in _DROPS_DATA:
+            raise UsageError(
+                f"{path}: output.{key} would drop data unseen, so config cannot set it;"
+                f" remove it, and pass --{key.replace('_', '-')}"
+            )
+    return table

@@ -1,0 +1,136 @@
+"""emit: print data as the flags and the config ask, then say what was printed."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from toon._codec.json_text import write_json
+from toon._codec.normalise import Normaliser
+from toon._codec.options import WriteOptions, write_options
+from toon._codec.writing import write_pieces
+from toon._errors import plural
+from toon._prompt.cuts import outermost_arrays
+from toon._prompt.render import render_text
+from toon._prompt.shaping import Shape
+from toon._prompt.tokens import counter_for
+from toon.cli._config import Config, checked
+from toon.cli._console import Console, Level
+from toon.cli._files import output_to
+
+_MANY_TOKENS = 10_000
+_PROGRESS_ROWS = 50_000
+
+
+def emit(
+    data: Any,
+    args: argparse.Namespace,
+    *,
+    app: str = "toon",
+    default_format: str = "json",
+    default_fields: str | Iterable[str] | None = None,
+) -> None:
+    """Print `data` by the flags of `add_output_arguments`. On failure, say why and exit.
+
+    >>> emit([{"id": 1, "bio": "..."}], argparse.Namespace(format="toon"), default_fields="id")
+    [1]{id}:
+      1
+    """
+    console = Console(app, args)
+    with console.exit_on_failure():
+        printer = Printer(args, console, default_fields)
+        format = printer.setting("format", getattr(args, "format", None), default_format)
+        printer.print(data, format, write_options(delimiter=printer.setting("delimiter")))
+
+
+class Printer:
+    def __init__(
+        self,
+        args: argparse.Namespace,
+        console: Console,
+        default_fields: str | Iterable[str] | None = None,
+    ) -> None:
+        self.flag = vars(args).get
+        self.console = console
+        self.config = Config(console.app)
+        self.shape = Shape()
+        if not self.flag("full"):
+            is_default = self.flag("fields") is None
+            self.shape = Shape(
+                default_fields or None if is_default else self.flag("fields"),
+                self.flag("limit"),
+                bool(self.flag("omit_empty")),
+                self.flag("max_tokens"),
+                fields_may_be_absent=is_default,
+            )
+        self.rows = 0
+
+    def setting(self, key: str, flag: str | None = None, default: str | None = None) -> Any:
+        setting = self.config.find(key, flag, default)
+        self.console.say(Level.DEBUG, f"output.{key} = {setting.value}  ({setting.source})")
+        return checked(key, setting)
+
+    def can_stream(self, format: str) -> bool:
+        """A selection, a budget and statistics each have to see all the rows."""
+        is_whole = self.shape._replace(fields_may_be_absent=False) == Shape()
+        return is_whole and format in ("toon", "jsonl") and not self.flag("stats")
+
+    def print(self, data: Any, format: str, options: WriteOptions) -> None:
+        must_count = self.flag("stats") or self.shape.max_tokens or format == "auto"
+        tokenizer = self.flag("tokenizer")
+        counter = counter_for(
+            self.setting("tokenizer", tokenizer) if must_count or tokenizer else None
+        )
+        rendered = None
+        if isinstance(data, Iterator):
+            data = self.counted(data)
+        with self.console.timing("writing"):
+            if isinstance(data, Iterator) and self.can_stream(format):
+                pieces = _stream(data, format, options)
+            else:
+                rendered = render_text(data, format, self.shape, options, counter, end="\n")
+                self.rows = sum(len(array) for _, array in outermost_arrays(rendered.data))
+                format = rendered.format
+                pieces = iter([rendered.text, "\n"] if rendered.text or format != "jsonl" else [])
+            size, tokens = self.write(pieces, counter.count)
+        if rendered and rendered.warning:
+            self.console.lost_data(rendered.warning)
+        if rendered and self.flag("stats"):
+            from toon._prompt.compare import compare_plain, draw
+
+            comparison = compare_plain(rendered.data, options, counter)
+            self.console.show(draw(comparison, getattr(sys.stderr, "encoding", None)))
+        notes = f" ({'; '.join(rendered.notes)})" if rendered and rendered.notes else ""
+        rows = plural(f"{self.rows:,}", "row")
+        self.console.say(Level.NORMAL, f"{rows}{notes}, {counter.describe(tokens)}")
+        if tokens > _MANY_TOKENS:
+            self.console.say(Level.NORMAL, "hint: --fields and --limit make this smaller")
+        self.console.say(Level.VERBOSE, f"wrote {size:,} bytes of {format}")
+
+    def counted(self, rows: Iterator[Any]) -> Iterator[Any]:
+        for row in rows:
+            self.rows += 1
+            if self.rows % _PROGRESS_ROWS == 0:
+                self.console.say(Level.VERBOSE, f"{self.rows:,} rows so far")
+            yield row
+
+    def write(self, pieces: Iterator[str], count: Callable[[str], int]) -> tuple[int, int]:
+        """Return the bytes written, and the tokens if anyone will read of them."""
+        size = tokens = 0
+        with output_to(self.flag("output")) as write:
+            for piece in pieces:
+                data = piece.encode()
+                write(data)
+                size += len(data)
+                if self.console.level > Level.QUIET:
+                    tokens += count(piece)
+        return size, tokens
+
+
+def _stream(rows: Iterator[Any], format: str, options: WriteOptions) -> Iterator[str]:
+    if format == "toon":
+        yield from write_pieces(rows, options)
+        yield "\n"
+    else:
+        for row in Normaliser(options).each_later(rows):
+            yield write_json(row) + "\n"

@@ -1,0 +1,74 @@
+"""Lines to data: JSON, JSON Lines or TOON, lazily where the format allows."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import toon
+from toon._codec.json_text import JsonReader
+from toon._codec.options import MAX_DEPTH
+from toon._codec.paths import array_at
+from toon._errors import ToonDecodeError, ToonError
+from toon.cli._source import peek
+
+_HEADER = r"\[[0-9]+:?[\t|]?\]"
+_LIKE_TOON = re.compile(rf'{_HEADER}[{{:]|\*: |[^\W\d][^"\[:]*({_HEADER}[{{:]|:(\s|$))').match
+_LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of TOON starts so.
+_ROOT_ARRAY = re.compile(r"\[[0-9]+[\t|]?\][{:]").match
+
+
+def read_json(lines: Iterator[str], strict: bool, *, is_jsonl: bool, may_be_empty: bool) -> Any:
+    """Return one document, or an iterator over the records of JSON Lines."""
+    reader = JsonReader(strict=strict)
+    start, lines = peek(lines, 2)
+    if not start and not may_be_empty:
+        raise ToonError("the input is empty; expected JSON")
+    if is_jsonl or (len(start) == 2 and _is_whole(start[0], reader)):
+        numbered = enumerate(lines, 1)
+        return (
+            reader.read(line, MAX_DEPTH - 1, number)
+            for number, line in numbered
+            if line.strip(" \t\r")
+        )
+    text = "\n".join(lines)
+    try:
+        return reader.read(text)
+    except ToonDecodeError as error:
+        first, _ = peek(iter(text[:10_000].split("\n")), 1, skip="#")
+        if first and _LIKE_TOON(first[0]):
+            msg = "this looks like TOON, not JSON; pass -d to decode it"
+            raise ToonDecodeError(msg, error.line, error.column, error.source) from None
+        raise
+
+
+def _is_whole(line: str, reader: JsonReader) -> bool:
+    try:
+        reader.read(line)
+    except ToonDecodeError:
+        return False
+    return True
+
+
+def read_toon(lines: Iterator[str], path: str | None, lazily: bool, **options: Any) -> Any:
+    """Return the document or the array at `path`; `lazily` allows an iterator over its rows."""
+    start, lines = peek(lines, 1, skip="#")
+    if start and start[0].strip() in ("[", "{"):
+        start, lines = peek(lines, 3)
+    if _LIKE_JSON("\n".join(start)):
+        raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
+    if lazily and (path or (start and _ROOT_ARRAY(start[0]))):
+        return toon.iterrows(lines, path, **options)
+    value = toon.loads("\n".join(lines), **options)
+    return array_at(value, path) if path else value
+
+
+def describe(error: ToonDecodeError, name: str) -> str:
+    """Give the place as editors read it, and show the line with a mark under the column."""
+    msg = error.msg.replace('pass indent="auto"', "leave out --indent")
+    msg = msg.replace("turn strict mode off", "pass --no-strict")
+    text = f"{name}:{error.line}:{error.column}: {msg}"
+    if not error.source.strip():
+        return text
+    start = max(0, error.column - 41)
+    shown = "".join(c if c.isprintable() else " " for c in error.source[start : start + 76])
+    return f"{text}\n  {shown}\n  {' ' * (error.column - 1 - start)}^"

@@ -1,0 +1,138 @@
+"""The converter: python -m toon."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import toon
+from toon._codec.options import write_options
+from toon._codec.paths import array_at
+from toon._errors import ToonDecodeError, ToonError
+from toon._prompt.formats import TOON_FORMATS
+from toon.cli._console import Console, Level, UsageError
+from toon.cli._emit import Printer
+from toon.cli._inputs import describe, read_json, read_toon
+from toon.cli._parser import build_parser
+from toon.cli._source import read_text, split_lines
+
+_MAY_BE_TOON = (*TOON_FORMATS, "auto")
+_PROGRESS_CHARACTERS = 8_000_000
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        if words[:1] == ["config"]:
+            from toon.cli._config_command import run_config
+
+            run_config(words[1:])
+            return 0
+        parser = build_parser()
+        args = parser.parse_args(words)
+        if args.file is None and (sys.stdin is None or sys.stdin.isatty()):
+            parser.error("name a file or pipe data in; see toon --help")
+        console = Console("toon", args)
+        with console.exit_on_failure():
+            _convert(args, console)
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _convert(args: argparse.Namespace, console: Console) -> None:
+    decoding = _is_decoding(args)
+    printer = Printer(args, console)
+    format = _format(args, printer, decoding)
+    options = write_options(
+        delimiter=printer.setting("delimiter", args.delimiter),
+        indent=2 if decoding else args.indent or 2,
+        canonical=args.canonical,
+        comment=args.comment,
+        spaced=args.spaced,
+    )
+    for key in printer.config.unknown_keys():
+        console.say(Level.NORMAL, f"{key} is not a setting, and has no effect")
+    from_stdin = args.file in (None, "-")
+    name = "<stdin>" if from_stdin else args.file
+    with ExitStack() as stack:
+        file: Any = sys.stdin.buffer if from_stdin else stack.enter_context(open(args.file, "rb"))
+        stack.enter_context(_placing_errors(name))
+        # Rows already written must not wait in a buffer while we wait for input.
+        pieces = read_text(file, sys.stdout.flush if sys.stdout else bool)
+        lines = split_lines(_with_progress(pieces, console))
+        try:
+            with console.timing("reading"):
+                data = _read(lines, args, decoding, format == "jsonl", console)
+        except ToonDecodeError:
+            raise
+        except ToonError as error:
+            raise ToonError(f"{name}: {error}") from error
+        printer.print(data, format, options)
+
+
+def _is_decoding(args: argparse.Namespace) -> bool:
+    reads_toon = [flag for flag in ("decode", "unpack", "repair") if getattr(args, flag)]
+    reads_json = [flag for flag in ("encode", "jsonl") if getattr(args, flag)]
+    if reads_toon and reads_json:
+        raise UsageError(f"--{reads_json[0]} reads JSON and --{reads_toon[0]} reads TOON; drop one")
+    if args.unpack and args.repair:
+        raise UsageError("--repair reads plain TOON, so it cannot go with --unpack")
+    return bool(reads_toon) or (not reads_json and (args.file or "").lower().endswith(".toon"))
+
+
+def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
+    """A flag for a TOON style outranks the environment and the config, as any flag does."""
+    format: str = printer.setting("format", args.format, "json" if decoding else "toon")
+    if args.canonical and (args.pack or args.format == "toon-packed"):
+        raise UsageError("--canonical cannot be packed: the official encoder never packs")
+    if args.format is None:
+        if decoding:
+            format = "json" if format in _MAY_BE_TOON else format
+        elif args.pack or args.canonical:
+            format = "toon"
+    if args.pack and format not in TOON_FORMATS:
+        cure = "to read packed text, pass --unpack" if decoding else "drop one"
+        raise UsageError(f"--pack writes TOON, but the output is {format}; {cure}")
+    if args.comment is not None and format not in _MAY_BE_TOON:
+        printer.console.lost_data(f"{format} has no comments, so --comment is left out")
+    return "toon-packed" if args.pack else format
+
+
+def _read(
+    lines: Iterator[str], args: argparse.Namespace, decoding: bool, lazily: bool, console: Console
+) -> Any:
+    strict = not args.no_strict
+    if args.repair:
+        reply = toon.parse_reply("\n".join(lines))
+        for repair in [] if console.asked_for_quiet else reply.repairs:
+            console.show(f"toon: repaired {repair}")
+        data = reply.value
+    elif decoding:
+        indent = args.indent or "auto"
+        return read_toon(lines, args.path, lazily, strict=strict, indent=indent, unpack=args.unpack)
+    else:
+        by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
+        data = read_json(lines, strict, is_jsonl=args.jsonl or by_name, may_be_empty=args.jsonl)
+    if args.path:
+        return array_at([] if isinstance(data, Iterator) else data, args.path)
+    return data
+
+
+def _with_progress(pieces: Iterator[str], console: Console) -> Iterator[str]:
+    total = 0
+    for piece in pieces:
+        total += len(piece)
+        if total % _PROGRESS_CHARACTERS < len(piece):
+            console.say(Level.VERBOSE, f"read {total // 1_000_000} million characters so far")
+        yield piece
+
+
+@contextmanager
+def _placing_errors(name: str) -> Iterator[None]:
+    """Rows are read while they are written, so a fault in the input may arise in either."""
+    try:
+        yield
+    except ToonDecodeError as error:
+        raise ToonError(describe(error, name)) from error

@@ -1,0 +1,66 @@
+"""The converter's flags and its help."""
+
+import argparse
+
+import toon
+from toon._codec.options import delimiter_character
+from toon._errors import ToonError
+from toon.cli._arguments import add_output_arguments, at_least
+
+_EXAMPLES = """\
+examples:
+  toon data.json                      JSON or JSON Lines to TOON
+  toon data.toon                      TOON to JSON; from a pipe, pass -d
+  toon data.json --pack --stats       fewer tokens for nested data, and a comparison
+  toon data.json --fields id,name --max-tokens 2000
+  toon rows.toon -f jsonl             stream rows out
+  toon -d --repair reply.txt          find and repair the data in a model's reply
+  toon config output.format auto      set a default; see toon config --help
+
+exit status: 0 for success, 1 for bad input, 2 for bad usage"""
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="toon",
+        usage="toon [FILE|-] [options]\n       toon config [--global] [KEY [VALUE]]",
+        description="Convert JSON to TOON, which costs a language model fewer tokens, and back.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # A flag added later would break a script that abbreviates.
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="the input (default: stdin)")
+    version = f"toon {toon.__version__} (TOON {toon.SPEC_VERSION})"
+    parser.add_argument("--version", action="version", version=version)
+
+    reading = parser.add_argument_group("input")
+    add = reading.add_mutually_exclusive_group().add_argument
+    add("-e", "--encode", action="store_true", help="read JSON, whatever the file's name")
+    add("-d", "--decode", action="store_true", help="read TOON (the default for a .toon file)")
+    add = reading.add_argument
+    add("--jsonl", action="store_true", help="read JSON Lines, even if there is only one or none")
+    add("--path", metavar="A.B", help="take only the array at this path")
+    add("--unpack", action="store_true", help="read packed TOON")
+    add("--repair", action="store_true", help="read a model's reply, and list the repairs")
+    add("--no-strict", action="store_true", help="accept wrong counts, repeated keys, odd indents")
+
+    add = parser.add_argument_group("TOON style").add_argument
+    add("--pack", action="store_true", help="make tables of nested and ragged records")
+    add("--canonical", action="store_true", help="write exactly what the official encoder does")
+    add("--delimiter", type=_delimiter, metavar="D", help="comma, tab, pipe, or the character")
+    add("--indent", type=_indent, metavar="N", help="spaces a level (2; detected when decoding)")
+    add("--comment", metavar="TEXT", help="put a # line on top")
+    add("--spaced", action="store_true", help="put blank lines between sections")
+    add_output_arguments(parser)
+    return parser
+
+
+def _delimiter(text: str) -> str:
+    try:
+        return delimiter_character("\t" if text == r"\t" else text)
+    except ToonError as error:
+        raise argparse.ArgumentTypeError(error) from None
+
+
+def _indent(text: str) -> int | None:
+    return None if text == "auto" else at_least(1)(text)
