@@ -56,7 +56,8 @@ def _is_pydantic_dataclass(kind: Any) -> bool:
 
 def _is_pydantic_text(kind: Any) -> bool:
     """URLs, addresses and secrets; a secret's text is its mask."""
-    return kind.__name__.endswith(("Url", "Dsn", "Email")) or kind.__name__.startswith("Secret")
+    name: str = kind.__name__
+    return name.endswith(("Url", "Dsn", "Email")) or name.startswith("Secret")
 
 
 def _pydantic_converter(kind: Any) -> Converter:

@@ -1,0 +1,1 @@
+"""Reading a model's reply: finding the data, repairing it, and giving it a type."""

@@ -1,0 +1,132 @@
+"""Reading each scalar as its type asks, then handing the whole to pydantic."""
+
+from collections.abc import Callable
+from typing import Any
+
+from toon._codec.json_text import write_json
+from toon._codec.numbers import NUMBER
+from toon._codec.scalars import LITERALS, read_scalar
+from toon._errors import Fault, ToonDecodeError, excerpt, format_path
+from toon._reply.schema import Node, Schema, adapter_for
+from toon._reply.tree import Leaf, Tree
+
+_MOST_ERRORS = 5
+
+
+class Target:
+    """The type that a reply is read into."""
+
+    def __init__(self, kind: Any) -> None:
+        self.adapter, self.schema = adapter_for(kind)
+        self.forms = self.schema.forms(self.schema.root)
+        self.kinds = {form.get("type") for form in self.forms}
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.kinds.isdisjoint({None, "object", "array"})
+
+    def wrapping_key(self, tree: Tree) -> str | None:
+        """Return the name that a model gave to an array that was asked for bare."""
+        if self.kinds - {"null"} == {"array"} and type(tree.root) is dict and len(tree.root) == 1:
+            [(key, value)] = tree.root.items()
+            return key if type(value) is list else None
+        return None
+
+    def read(self, tree: Tree) -> Any:
+        return _guided(tree.root, self.forms, self.schema)
+
+    def validate(self, data: Any, tree: Tree, line_number: Callable[[int], int]) -> Any:
+        from pydantic import ValidationError
+
+        try:  # As JSON, since even a strict model then takes a date or an enum from text.
+            return self.adapter.validate_json(write_json(data))
+        except ValidationError as error:
+            (line, first), *rest = [_explain(each, tree) for each in error.errors()[:_MOST_ERRORS]]
+            notes = [f"line {line_number(at)}: {msg}" for at, msg in rest]
+            if error.error_count() > _MOST_ERRORS:
+                notes.append(f"and {error.error_count() - _MOST_ERRORS} more")
+            raise ToonDecodeError("; ".join([first, *notes]), line) from error
+
+
+def _guided(node: Any, forms: list[Node], schema: Schema) -> Any:
+    if type(node) is Leaf:
+        return _scalar(node, forms)
+    kind = "object" if type(node) is dict else "array"
+    fitting = [form for form in forms if form.get("type", kind) == kind]
+    if not node and forms and not fitting:
+        if kind == "array":
+            return _scalar(Leaf("[]", False, 0), forms) if _takes_text(forms, "[]") else []
+        return _scalar(Leaf("", False, 0), forms)  # A key with nothing after its colon.
+    if kind == "array":
+        return [
+            _guided(item, [f for form in fitting for f in schema.of_element(form, index)], schema)
+            for index, item in enumerate(node)
+        ]
+    if len(fitting) > 1:
+        fitting = [form for form in fitting if _could_be(node, form, schema)] or fitting
+    return {
+        key: _guided(item, [f for form in fitting for f in schema.of_field(form, key)], schema)
+        for key, item in node.items()
+    }
+
+
+def _could_be(obj: dict[str, Any], form: Node, schema: Schema) -> bool:
+    """Tell the members of a union apart by their required keys and their tags."""
+    for key, item in obj.items():
+        forms = schema.of_field(form, key)
+        if type(item) is Leaf and forms and all("enum" in each for each in forms):
+            value = _scalar(item, forms)
+            if not any(value in each["enum"] for each in forms):
+                return False
+    return all(key in obj for key in form.get("required", ()))
+
+
+def _scalar(leaf: Leaf, forms: list[Node]) -> Any:
+    text, kinds = leaf.text, {form.get("type") for form in forms}
+    is_free = not forms or None in kinds
+    if not text and not is_free and not _takes_text(forms, "") and "null" in kinds:
+        return None
+    if leaf.is_quoted:
+        return text
+    if text in ("", "[]") and "array" in kinds and "string" not in kinds:
+        return []
+    if number := NUMBER.fullmatch(text):
+        wanted = {"number"} if number[1] else {"number", "integer"}
+    elif text in LITERALS and text != "null":  # A null is no text: it says that there is none.
+        wanted = {"boolean"}
+    else:
+        wanted = set()
+    if wanted and not is_free and "string" in kinds:
+        as_value = [form for form in forms if form["type"] in wanted]
+        if all("enum" in form and text not in map(write_json, form["enum"]) for form in as_value):
+            return text
+    try:
+        return read_scalar(text)
+    except Fault as fault:
+        raise ToonDecodeError(fault.msg, leaf.line) from None
+
+
+def _takes_text(forms: list[Node], text: str) -> bool:
+    strings = [form for form in forms if form.get("type") == "string" and "format" not in form]
+    return any(text in form.get("enum", [text]) for form in strings)
+
+
+def _explain(error: Any, tree: Tree) -> tuple[int, str]:
+    """Follow pydantic's location, which also holds the names of union members, to a line."""
+    node, line = tree.root, 1
+    steps: list[str | int] = []
+    for step in error["loc"]:
+        if step in (node if type(node) is dict else range(len(node)) if type(node) is list else ()):
+            line = tree.lines.get((id(node), step)) or _first_line(node[step]) or line
+            node = node[step]
+            steps.append(step)
+    if error["type"] == "missing":
+        steps.append(error["loc"][-1])
+    found = f", but found {excerpt(node.text)}" if type(node) is Leaf else ""
+    return line, f"{format_path(steps) or 'the value'}: {error['msg']}{found}"
+
+
+def _first_line(node: Any) -> int:
+    while node and type(node) is not Leaf:
+        node = next(iter(node.values() if type(node) is dict else node))
+    return node.line if node else 0
