@@ -1,0 +1,84 @@
+"""Leaks and threads."""
+
+import gc
+import sys
+import sysconfig
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+import toon
+from tests.support import python
+from toon import _native
+
+ROWS = [{"id": 10**20 + n, "name": f"é {n}", "at": {"x": n + 0.5, "y": 'a"b'}} for n in range(4)]
+VALUE = {
+    "rows": ROWS,
+    "keyed": {"one": ROWS[0], "two": ROWS[1]},
+    "list": [[1.5], {"key": []}, "text"],
+}
+TEXT = toon.dumps(VALUE)
+BROKEN = [TEXT[:at] + junk + TEXT[at + 1 :] for at in range(0, len(TEXT), 3) for junk in '"\n,']
+CALLS = {
+    "encode": lambda c: c.encode(VALUE, None, 2, False),
+    "encode, declined": lambda c: c.encode([VALUE, [*ROWS, ROWS[0] | {"name": 1j}]], "|", 2, True),
+    "elements": lambda c: [
+        c.encode_elements([*ROWS, end], ROWS[0], 2, ",", 2, False) for end in (ROWS[0], 1)
+    ],
+    "cells": lambda c: [
+        c.encode_cells(["a b", None, 1.5, end], None, ",", True) for end in (1, 1j)
+    ],
+    "json": lambda c: [c.encode_json([VALUE, end]) for end in (1, 1j)],
+    "decode": lambda c: [c.decode(TEXT, 2), c.decode(TEXT.encode(), "auto")],
+    "decode, declined": lambda c: [c.decode(text, 2) for text in BROKEN],
+    "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],
+}
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+def test_nothing_leaks(call):
+    def in_use():
+        gc.collect()
+        held = sum(map(sys.getrefcount, [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT]))
+        return sys.getallocatedblocks(), tracemalloc.get_traced_memory()[0] / 16, held
+
+    tracemalloc.start()
+    call(_native.speedups)
+    before = in_use()
+    for _ in range(200):
+        call(_native.speedups)
+    growth = [after - first for first, after in zip(before, in_use(), strict=True)]
+    tracemalloc.stop()
+    assert max(growth) < 100
+
+
+def test_threads_encode_and_decode_at_once():
+    def work(_):
+        return all(toon.loads(toon.dumps(VALUE)) == VALUE for _ in range(500))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(work, range(8)))
+
+
+def test_a_value_that_another_thread_changes_does_no_harm():
+    rows = [{"a": str(n), "b": [n]} for n in range(50)]
+
+    def change():
+        for n in range(20_000):
+            rows[n % 50] = {"a": str(n), "b": [n]}
+            rows[n % 47]["a"] = str(-n)
+            rows[n % 43]["b"][:] = [str(n)] * (n % 9)
+
+    with ThreadPoolExecutor(1) as pool:
+        changing = pool.submit(change)
+        while not changing.done():
+            with suppress(toon.ToonDecodeError):  # A list may change length under its count.
+                assert len(toon.loads(toon.dumps(rows))) == 50
+        changing.result()
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free threading")
+def test_the_accelerator_leaves_the_gil_off():
+    assert python("-c", "import sys, toon; print(sys._is_gil_enabled())").stdout.strip() == b"False"

@@ -1,0 +1,78 @@
+"""Values made of the format's own awkward characters, in shapes that really form tables."""
+
+from hypothesis import strategies as st
+
+PIECES = [
+    *',:|\t"\\#-[]{} \n\r*?=.+e01a',
+    *["- ", ": ", "[]", "{}", "[2]", "[1]:", "true", "null", "1.5", "007", "\\n", "\\u00e9"],
+    *["\ufeff", "\x00", "\x1f", "\x7f", "\x85", "\xa0", "\u2028", "é", "猫", "٣", "🙂", "word"],
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=4).map("".join) | st.text(max_size=4)
+keys = st.sampled_from(["a", "b", "c", "id"]) | texts
+floats = st.floats(allow_nan=False, allow_infinity=False)
+numbers = (
+    st.integers(-9, 99)
+    | st.integers()
+    | floats
+    | st.integers(-(10**6), 10**6).map(lambda n: n / 100)
+)
+scalars = st.none() | st.booleans() | numbers | texts
+styles = st.fixed_dictionaries(
+    {"delimiter": st.sampled_from([None, ",", "\t", "|"]), "indent": st.sampled_from([2, 1, 3, 4])}
+)
+
+
+@st.composite
+def records(draw, keys, cells, ragged):
+    """Draw a list or an object of records that share a shape."""
+
+    def shape(depth):
+        names = draw(st.lists(keys, min_size=1, max_size=4, unique=True))
+        return {
+            name: shape(depth + 1) if depth < 2 and draw(st.integers(0, 4)) == 4 else draw(cells)
+            for name in names
+        }
+
+    def record(model):
+        result = {}
+        for name, usual in model.items():
+            choice = draw(st.integers(0, 9))
+            if ragged and choice >= 8:
+                result |= {name: None} if choice == 8 else {}
+            elif type(usual) is dict and usual:
+                result[name] = record(usual)
+            else:
+                result[name] = usual if choice < 6 else draw(cells)
+        return result
+
+    model = shape(0)
+    rows = [record(model) for _ in range(draw(st.integers(1, 7 if ragged else 3)))]
+    if draw(st.integers(0, 3)) == 3:
+        return {draw(keys): row for row in rows}
+    return rows
+
+
+def values_of(keys=keys, scalars=scalars, ragged=False):
+    def containers(inner):
+        cells = scalars | inner if ragged else scalars
+        return (
+            st.lists(inner, max_size=4)
+            | st.dictionaries(keys, inner, max_size=4)
+            | records(keys, cells, ragged)
+        )
+
+    return st.recursive(scalars, containers, max_leaves=25 if ragged else 12)
+
+
+values = values_of()
+ragged_values = values_of(ragged=True) | records(keys, scalars | values, ragged=True)
+
+
+@st.composite
+def mutated(draw, documents):
+    text = draw(documents)
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(text)))
+        insert = draw(st.sampled_from(["", "  ", "\n  ", "\n\n", "9", *PIECES]))
+        text = text[:at] + insert + text[at + draw(st.integers(0, 2)) :]
+    return text

@@ -1,0 +1,79 @@
+"""What the tests need from outside, and how they compare values."""
+
+import importlib
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import toon
+from toon import _native
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = Path(os.environ.get("TOON_SHARED", ROOT.parent / "shared")).resolve()
+# A child process runs the same toon as the tests, from any directory.
+IMPORT_PATH = os.pathsep.join([str(Path(toon.__file__).parent.parent), str(ROOT)])
+if (SHARED / "tiktoken-cache").is_dir():
+    os.environ.setdefault("TIKTOKEN_CACHE_DIR", str(SHARED / "tiktoken-cache"))
+
+
+def require(condition, reason):
+    """Skip where something optional is absent. Under TOON_REQUIRE_ALL, nothing is optional."""
+    if not condition:
+        (pytest.fail if os.environ.get("TOON_REQUIRE_ALL") else pytest.skip)(reason)
+
+
+def package(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        return require(False, f"needs {name}: install the dev extra")
+
+
+def shared(name):
+    require((SHARED / name).exists(), f"needs {name} in the folder that TOON_SHARED names")
+    return SHARED / name
+
+
+def corpus():
+    return {path.stem: json.loads(path.read_bytes()) for path in shared("corpus").glob("*.json")}
+
+
+def vocabulary(name="cl100k_base"):
+    package("tiktoken")
+    require(os.environ.get("TIKTOKEN_CACHE_DIR"), "needs a vocabulary: set TIKTOKEN_CACHE_DIR")
+    return name
+
+
+def python(*args, input=b"", env=None, **options):
+    env = os.environ | {"PYTHONPATH": IMPORT_PATH} | (env or {})
+    command = [sys.executable, *map(str, args)]
+    return subprocess.run(command, input=input, capture_output=True, env=env, **options)
+
+
+@contextmanager
+def pure_python():
+    was, _native.ACCELERATED = _native.ACCELERATED, False
+    try:
+        yield
+    finally:
+        _native.ACCELERATED = was
+
+
+def exact(value):
+    """Spell a value so that True and 1 differ, while 1.0 and 1, which TOON equates, do not."""
+    if isinstance(value, dict):
+        return {key: exact(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [exact(item) for item in value]
+    return ("bool", value) if isinstance(value, bool) else value
+
+
+def nested(levels, wrap, core=1):
+    for _ in range(levels):
+        core = wrap(core)
+    return core
