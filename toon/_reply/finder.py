@@ -101,6 +101,9 @@ def _in_text(block: Block) -> Iterator[Candidate]:
             yield candidate
             at += len(candidate.lines)
             continue
+        elif is_fresh and "]{" in line.text and is_start_of_header(line.text):
+            at += 1  # Its field names are no JSON.
+            continue
         offset = max(offset, starts[at])
         if is_fresh and (alone := _JSON_ON_ITS_OWN(line.source)):
             start = offset + alone.end()

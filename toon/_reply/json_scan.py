@@ -28,6 +28,8 @@ def end_of_json(text: str, start: int) -> tuple[int, bool]:
 
 def whole_part(text: str) -> str:
     """Close JSON after its last whole record, or its last whole field outside any array."""
+    if text.strip() == "[":  # It could as well be the start of a header.
+        return ""
     closers: list[str] = []
     arrays, previous = 0, ""
     end, depth = 0, 0

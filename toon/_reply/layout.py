@@ -5,6 +5,7 @@ Only indentation, blank lines and counts change here. Values are the decoder's b
 
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from toon._codec.decoder import is_row
@@ -54,6 +55,8 @@ class Layout:
         self.scopes = [Scope(Kind.OBJECT, -1, 0, -1)]
         self.step = 0  # The width of one indent, once a line has shown it.
         self.arrays = 0  # How many of the scopes have begun their elements.
+        content = [line for line in lines if line.text[:1] not in "#"]
+        self.next_text = {line.number: after.text for line, after in pairwise(content)}
         blank = 0
         for line in lines:
             if not line.text:
@@ -89,6 +92,8 @@ class Layout:
         if scope.start < 0 and line.column < (scope.column or 0) and scope.count == 1:
             scope.column = line.column  # Replies often start with a space.
         if line.column != scope.column and scope.column is not None:
+            if end_of_key((above := self.placed[-1]).text) < 0 and above.depth == scope.depth:
+                raise above.line.error(f"{excerpt(above.text)} has lines under it, but no colon")
             raise line.error(f"{excerpt(line.text)} does not line up with the fields above it")
         if is_item(line.text):
             raise line.error(
@@ -160,7 +165,11 @@ class Layout:
 
     def open(self, text: str, column: int, depth: int) -> None:
         start = len(self.placed) - 1
-        if header := loose_header(text):
+        header = loose_header(text)
+        # Without brackets, name{a,b}: is also a valid key, unless a row follows.
+        if header and (
+            header.brackets or _is_bare_row(self.next_text.get(self.placed[-1].line.number))
+        ):
             kind = Kind.KEYED if header.keyed else Kind.TABLE if header.fields else Kind.LIST
             scope = Scope(kind, column, depth + 1, start, header, header.count_fields())
             if header.inline and kind is Kind.LIST:
@@ -200,6 +209,10 @@ class Layout:
         if brackets != header.brackets and not (is_cut and header.declared):
             was = f"from {header.brackets} " if header.brackets else ""
             self.repairs.append(Repair(line.number, f"set the count of {name} {was}to {brackets}"))
+
+
+def _is_bare_row(text: str | None) -> bool:
+    return text is not None and not (split_field(text) or loose_header(text) or is_item(text))
 
 
 def _has_width(text: str, scope: Scope) -> bool:

@@ -15,7 +15,6 @@ from toon._reply.lines import (
 
 _MARKUP = re.compile(r"[*>|`<{\[(_]{2}|[*>|`<{\[(]|[0-9]+[.)] |- |---|===").match
 _PUNCTUATED = re.compile(r"[!?.,;] |!|\b[Hh]ere(?:'s|’s| is| are)\b").search
-_LEAD_INS = frozenset({"Answer", "Data", "JSON", "Output", "Response", "Result", "Results", "TOON"})
 _ASIDES = frozenset({"Caveat", "Explanation", "NB", "Note", "Notes", "PS", "Tip", "Warning"})
 _OPENS_JSON = re.compile(r'\{\s*("|$)|\[\s*([\[{"]|$)').match
 
@@ -40,9 +39,7 @@ def _is_aside(key: str, value: str) -> bool:
 def _is_talk(key: str, value: str, beside: Line | None, among_capitals: bool) -> bool:
     """Judge a line that has the form of a field. `beside` is data that it touches."""
     if not value:
-        if key in _LEAD_INS or (key[0].isupper() and " " in key):
-            return _is_wordy(key) or not among_capitals
-        return _is_wordy(key)
+        return _is_wordy(key) or (key[0].isupper() and not among_capitals)
     if key[0].isupper() and _OPENS_JSON(value):
         return True
     if _is_aside(key, value):
@@ -80,6 +77,7 @@ class Run:
     keys: list[str] = field(default_factory=list)
     has_header: bool = False
     has_capitals: bool = False
+    only_asides: bool = True
     header: LooseHeader | None = None  # The table or list whose elements may come next.
     width: int = 0
     count: int = 0
@@ -91,7 +89,7 @@ class Run:
         is_inner = line.column > self.margin
         header = loose_header(text.removeprefix("- "))
         if header and (is_inner or not self.is_root_array) and not (is_inner and self.width):
-            if not is_inner and not is_item(text) and not self.may_open(header):
+            if not is_inner and not is_item(text) and not self.may_open(header, after_gap):
                 return False
             self.open(header, is_field=not is_inner)
             return True
@@ -100,19 +98,27 @@ class Run:
             self.count += 1
             return True
         pair = split_field(text)
-        if not pair or self.is_root_array or is_item(text):
-            return False
+        is_parent = bool(following and following.text and following.column > self.margin)
+        goes_on = is_parent or bool(following and not after_gap and split_field(following.text))
+        if not pair or is_item(text):
+            return goes_on and not (after_gap and is_sentence(text))  # The decoder refuses it.
         beside = None if after_gap else line
-        goes_on = bool(
-            following and (split_field(following.text) or following.column > self.margin)
-        )
-        if self.keys and _is_talk(*pair, beside, self.has_capitals or (goes_on and bool(beside))):
+        if self.is_root_array or self.ends_talk(pair[0], after_gap):
+            return False
+        if self.keys and _is_talk(*pair, beside, self.has_capitals or goes_on):
             return False
         self.header, self.width = None, 0
+        self.only_asides = self.only_asides and _is_aside(*pair)
         self.add_key(pair[0])
         return True
 
-    def may_open(self, header: LooseHeader) -> bool:
+    def ends_talk(self, key: str, after_gap: bool) -> bool:
+        """Lines such as "Step 1: read it." stay apart from a paragraph in another style."""
+        return after_gap and self.only_asides and not self.has_header and not key[:1].isupper()
+
+    def may_open(self, header: LooseHeader, after_gap: bool) -> bool:
+        if self.ends_talk(header.key, after_gap):
+            return False
         return not self.keys or bool(header.key and not _is_wordy(header.key))
 
     def open(self, header: LooseHeader, is_field: bool) -> None:

@@ -8,7 +8,14 @@ from toon._codec.strings import find_colon
 from toon._errors import plural
 from toon._reply.finder import Candidate
 from toon._reply.layout import Kind, Layout, Placed
-from toon._reply.lines import Line, Repair, has_open_quote, is_item, loose_header
+from toon._reply.lines import (
+    Line,
+    Repair,
+    has_open_quote,
+    is_item,
+    is_start_of_header,
+    loose_header,
+)
 
 
 class Repaired(NamedTuple):
@@ -54,6 +61,9 @@ def _sign_of_cut(layout: Layout, final: Line) -> str:
             return f"{scope.header.key or 'the array'} has only {declared}"
     top = layout.scopes[-1]
     if top.header and top.kind is not Kind.LIST and top.count:
+        is_odd = (top.column or 0) > top.opened_at or is_start_of_header(text)
+        if line is final and line.column <= top.opened_at and is_odd:
+            return "its last line is not whole"
         cells = top.header.cells(text[find_colon(text, 0) + 1 :] if top.header.keyed else text)
         is_short = len(cells) < top.width or (top.header.keyed and text.endswith(":"))
         return (
