@@ -1,0 +1,126 @@
+"""max_tokens and chunks."""
+
+import json
+import warnings
+from itertools import count
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import toon
+from tests import strategies as draw
+from tests.support import exact, vocabulary
+
+
+def users(length):
+    return [{"id": n, "name": f"user {n}"} for n in range(length)]
+
+
+def is_prefix(part, whole):
+    if type(part) is list:
+        return len(part) <= len(whole) and all(map(is_prefix, part, whole))
+    if type(part) is dict:
+        return all(is_prefix(part[key], whole[key]) for key in part)
+    return exact(part) == exact(whole)
+
+
+@pytest.mark.filterwarnings("ignore:records were cut")
+@pytest.mark.parametrize("budget", [200, 1000])
+@pytest.mark.parametrize("format", ["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"])
+@pytest.mark.parametrize("tokenizer", [None, "cl100k_base"])
+def test_a_budget_is_filled_and_never_exceeded(budget, format, tokenizer):
+    tokenizer = tokenizer and vocabulary()
+    text = toon.render(users(2000), format, max_tokens=budget, tokenizer=tokenizer)
+    assert 0.9 * budget <= toon.count_tokens(text, tokenizer) <= budget
+
+
+@given(draw.ragged_values, st.integers(1, 400), st.booleans())
+def test_what_fits_is_a_true_part_and_any_cut_is_noted(value, budget, pack):
+    try:
+        text = toon.render(value, max_tokens=budget, tokenizer=len, pack=pack)
+    except toon.ToonError as error:
+        assert "nothing fits" in str(error)
+        assert len(toon.dumps(value, pack=pack)) > budget
+        return
+    part = toon.loads(text, unpack=pack)
+    assert len(text) <= budget
+    assert is_prefix(part, value)
+    assert text.startswith("# ") == (exact(part) != exact(value))
+
+
+def test_the_largest_arrays_are_cut_and_small_sections_stay():
+    value = {"title": "t", "users": users(1200), "admins": users(5), "tags": ["a", "b"]}
+    text = toon.render(value, max_tokens=400)
+    kept = toon.loads(text)
+    assert text.startswith(f"# users: first {len(kept['users'])} of 1200\ntitle")
+    assert kept == value | {"users": users(len(kept["users"]))}
+
+
+def test_one_huge_record_does_not_waste_the_budget():
+    text = toon.render({"a": ["x" * 900, "y"], "b": users(999)}, max_tokens=1000, tokenizer=len)
+    assert 950 < len(text) <= 1000
+
+
+def test_a_long_object_of_records_is_cut_as_a_last_resort():
+    text = toon.render({user["name"]: user for user in users(500)}, max_tokens=200)
+    assert text.startswith(f"# first {len(toon.loads(text))} of 500\n")
+
+
+def test_a_note_gives_the_total_before_the_limit():
+    assert " of 900\n" in toon.render(users(900), limit=500, max_tokens=100)
+
+
+def test_the_work_follows_the_budget_and_not_the_data():
+    counted = []
+    toon.render(
+        users(100_000), max_tokens=500, tokenizer=lambda t: counted.append(len(t)) or len(t)
+    )
+    assert sum(counted) < 50 * 500
+
+
+def test_json_stays_pure_and_a_warning_reports_the_cut():
+    with pytest.warns(UserWarning, match=r"users: first \d+ of 100"):
+        text = toon.render({"users": users(100)}, "json", max_tokens=100)
+    assert is_prefix(json.loads(text), {"users": users(100)})
+    with warnings.catch_warnings(action="error"):
+        toon.render(users(100), "json", limit=1, max_tokens=100)
+
+
+@pytest.mark.parametrize("value", ["word " * 99, {"a": "word " * 99}, [{"a": "word " * 99}] * 2])
+def test_nothing_fitting_is_an_error(value):
+    with pytest.raises(toon.ToonError, match=r"nothing fits in 30 tokens.*takes 1\d\d"):
+        toon.render(value, max_tokens=30)
+
+
+@pytest.mark.parametrize("options", [{}, {"pack": True}, {"delimiter": "|", "comment": "part"}])
+def test_chunks_are_whole_well_filled_documents_that_hold_every_record_once(options):
+    texts = list(toon.chunks({"total": 900, "page": {"users": users(900)}}, 300, **options))
+    parts = [toon.loads(text, unpack=True) for text in texts]
+    assert [user for part in parts for user in part["page"]["users"]] == users(900)
+    assert {part["total"] for part in parts} == {900}
+    assert all(270 <= toon.count_tokens(text) <= 300 for text in texts[:-1])
+
+
+@given(st.lists(draw.values, max_size=12))
+def test_chunks_of_any_array_add_up(array):
+    budget = max(len(toon.dumps(array[at : at + 1])) for at in range(len(array) + 1))
+    texts = list(toon.chunks(array, budget, tokenizer=len))
+    assert max(map(len, texts)) <= budget
+    assert exact([item for text in texts for item in toon.loads(text)]) == exact(array)
+
+
+def test_chunks_need_a_path_among_several_arrays():
+    value = {"v": 1, "users": users(1), "orders": users(2)}
+    with pytest.raises(toon.ToonError, match="users, orders"):
+        toon.chunks(value, 100)
+    assert list(toon.chunks(value, 100, path="users")) == [toon.dumps({"v": 1, "users": users(1)})]
+
+
+def test_chunks_read_a_generator_as_they_go():
+    assert next(toon.chunks(count(), 10, tokenizer=len)) == "[3]: 0,1,2"
+
+
+def test_a_record_too_large_for_a_chunk_is_named():
+    with pytest.raises(toon.ToonError, match=r"rows\[1\] takes"):
+        list(toon.chunks({"rows": ["a", "word " * 99]}, 20))

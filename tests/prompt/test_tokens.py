@@ -1,0 +1,87 @@
+import sys
+import threading
+
+import pytest
+
+import toon
+from tests.support import corpus, package, vocabulary
+from toon._prompt import tokens
+
+# Model-written samples.
+SAMPLES = {
+    "Chinese": "今天上午，市图书馆开放了新的阅览室。"
+    "读者可以在网上预约座位，也可以直接到服务台办理借书手续。",
+    "Russian": "Сегодня утром городская библиотека открыла новый читальный зал."
+    " Места можно заказать заранее.",
+    "emoji": "Shipped 🚀🎉 thanks all 🙏 bugs left: 🐛🐛 coffee ☕ weather 🌧️ mood 😀😅 👍🏽",
+}
+
+
+def test_the_estimate_is_within_15_percent_on_the_corpus():
+    tokenizer = vocabulary()
+    for name, value in corpus().items():
+        for format in ("toon", "json-compact"):
+            text = toon.render(value, format)
+            true = toon.count_tokens(text, tokenizer)
+            assert toon.count_tokens(text) == pytest.approx(true, rel=0.15), (name, format)
+
+
+@pytest.mark.parametrize("text", SAMPLES.values(), ids=SAMPLES)
+def test_the_estimate_is_within_30_percent_on_other_scripts(text):
+    assert toon.count_tokens(text) == pytest.approx(toon.count_tokens(text, vocabulary()), rel=0.3)
+
+
+def test_a_model_s_name_picks_its_encoding_and_special_tokens_are_text():
+    text = "naïve <|endoftext|>"
+    encoding = package("tiktoken").get_encoding(vocabulary("o200k_base"))
+    assert toon.count_tokens(text, "gpt-4o") == len(encoding.encode_ordinary(text)) > 4
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+def test_a_vocabulary_that_cannot_be_loaded_is_an_error(monkeypatch, hangs):
+    release = threading.Event()
+
+    def get_encoding(name):
+        release.wait(None if hangs else 0)
+        raise OSError("offline")
+
+    monkeypatch.setattr(package("tiktoken"), "get_encoding", get_encoding)
+    monkeypatch.setattr(tokens, "_PATIENCE", 0.1)
+    with pytest.raises(toon.ToonError, match="TIKTOKEN_CACHE_DIR"):
+        toon.count_tokens("text", "p50k_base")
+    release.set()
+
+
+def test_a_missing_tiktoken_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tiktoken", None)
+    with pytest.raises(ImportError, match="pip install tiktoken"):
+        toon.count_tokens("text", "cl100k_base")
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "cause"), [("nope", "cl100k_base"), (7, "not int"), (str.split, "not a count")]
+)
+def test_a_wrong_tokenizer_is_explained(tokenizer, cause):
+    package("tiktoken")
+    with pytest.raises(toon.ToonError, match=cause):
+        toon.count_tokens("text", tokenizer)
+
+
+def test_compare_gives_sizes_and_savings_and_reads_a_generator_once():
+    costs = toon.compare(({"é": n} for n in range(2)), len)
+    assert [(row.format, row.bytes, row.tokens) for row in costs] == [
+        ("json", 44, 42),
+        ("json-compact", 19, 17),
+        ("toon", 16, 15),
+        ("toon-packed", 16, 15),
+    ]
+    assert costs["toon"].saving_vs_json == 1 - 15 / 42
+    assert costs["toon"].saving_vs_compact == 1 - 15 / 17
+    assert costs.cheapest == "toon"
+    assert "estimate" not in str(costs)
+
+
+def test_an_estimate_is_shown_as_one():
+    costs = toon.compare({})
+    assert costs.estimated
+    assert "estimate" in str(costs)

@@ -1,0 +1,129 @@
+"""Our own output, damaged as models damage it, and cut at every position."""
+
+import json
+import re
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import toon
+from tests import strategies as draw
+from tests.support import exact
+
+names = st.sampled_from(["id", "name", "tags", "user_id", "first name", "größe", "a,b", "x:y"])
+cells = (
+    st.none()
+    | st.integers(0, 999)
+    | st.sampled_from(
+        [
+            "Bob",
+            "",
+            "a, b",
+            "9:30",
+            "#1",
+            'say "hi"',
+            "It is done.",
+            "- x",
+            "[1]",
+            "see: this",
+            "{a}",
+        ]
+    )
+)
+documents = st.dictionaries(
+    names, draw.values_of(names, cells), min_size=1, max_size=3
+) | draw.records(names, cells, False)
+FENCES = ["```toon\n{}\n```", "Sure! Here it is:\n\n```\n{}\n```\nAnything else?"]
+BARE = ["{}", "Here is the data:\n\n{}\n\nLet me know if you need more."]
+
+
+@st.composite
+def replies(draw, wrappers):
+    value = draw(documents)
+    text = toon.dumps(
+        value, indent=draw(st.sampled_from([2, 4])), delimiter=draw(st.sampled_from(",|"))
+    )
+    count = draw(st.sampled_from(["{0}", "{0}", "N", "", "{1}", "{2}"]))
+    text = re.sub(
+        r'(?m)^([ -]*(?:[\w ,]*|"[^"]*"))\[([1-9]\d*)(?=:?\|?\](\{.*\})?:)',
+        lambda found: f"{found[1]}[{count.format(n := int(found[2]), n + 1, n - 1 or 1)}",
+        text,
+    )
+    damage = draw(st.sampled_from(["none", "tabs", "blank lines", "flat rows"]))
+    if damage == "tabs":
+        text = re.sub(r"(?m)^ +", lambda found: "\t" * (len(found[0]) // 2), text)
+    elif damage == "blank lines":
+        text = text.replace("\n", "\n\n")
+    elif damage == "flat rows":
+        text = re.sub(
+            r"(?m)(?<=\}:)(\n +[^-:\n][^:\n]*$)+", lambda f: re.sub(r"\n +", "\n", f[0]), text
+        )
+    return value, draw(st.sampled_from(wrappers)).replace("{}", text), damage
+
+
+def is_true_prefix(part, whole):
+    """Records in an array are whole. Only objects outside any array may lack fields."""
+    if type(part) is dict and type(whole) is dict:
+        return all(key in whole and is_true_prefix(part[key], whole[key]) for key in part)
+    return exact(part) == exact(whole[: len(part)] if type(part) is type(whole) is list else whole)
+
+
+def readings(text):
+    for end in range(len(text) + 1):
+        with suppress(toon.ToonDecodeError):
+            yield text[:end], toon.parse_reply(text[:end], partial=True)
+
+
+@given(replies(FENCES + BARE))
+def test_damage_with_one_reading_is_repaired(reply):
+    value, text, damage = reply
+    try:
+        assert exact(toon.parse_reply(text).value) == exact(value)
+    except toon.ToonDecodeError as error:
+        assert ("```" not in text and "cut off" in error.msg) or damage == "flat rows"
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(replies(FENCES))
+def test_a_fenced_reply_cut_anywhere_is_true(reply):
+    value, text, _ = reply
+    for cut, reading in readings(text):
+        assert is_true_prefix(reading.value, value), cut
+        assert not reading.complete or exact(reading.value) == exact(value), cut
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(documents, st.sampled_from(BARE))
+def test_an_unfenced_reply_cut_anywhere_is_true_unless_what_is_left_is_valid(value, wrapper):
+    for cut, reading in readings(wrapper.replace("{}", toon.dumps(value))):
+        if not reading.complete:
+            assert is_true_prefix(reading.value, value), cut
+        elif exact(reading.value) != exact(value):
+            assert reading.value == toon.loads(cut.removeprefix("Here is the data:\n\n")), cut
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(documents, st.sampled_from([None, 2]), st.sampled_from(["```json\n{}\n```", *BARE]))
+def test_json_cut_anywhere_is_true(value, indent, wrapper):
+    text = wrapper.replace("{}", json.dumps(value, indent=indent))
+    assert exact(toon.parse_reply(text).value) == exact(value)
+    for cut, reading in readings(text):
+        assert is_true_prefix(reading.value, value), cut
+        assert not reading.complete or exact(reading.value) == exact(value), cut
+
+
+@given(draw.mutated(draw.values.map(toon.dumps)), st.sampled_from(FENCES + BARE), st.booleans())
+def test_any_text_gives_a_reply_or_a_decode_error(text, wrapper, partial):
+    text = wrapper.replace("{}", text)
+    try:
+        lines = [repair.line for repair in toon.parse_reply(text, partial=partial).repairs]
+    except toon.ToonDecodeError as error:
+        lines = [error.line]
+    assert all(1 <= line <= text.count("\n") + 1 for line in lines)
+
+
+@given(draw.values | draw.ragged_values, draw.styles)
+def test_any_fenced_document_is_read_as_loads_reads_it(value, style):
+    text = toon.dumps({"value": value}, **style)
+    assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact({"value": value})
