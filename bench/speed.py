@@ -1,0 +1,135 @@
+"""Time dumps and loads beside other libraries, in one run, and print ratios."""
+
+import argparse
+import json
+from pathlib import Path
+from statistics import geometric_mean
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
+
+import pytest
+
+import toon
+from bench.common import load_documents, print_table
+from bench.libraries import (
+    JSON_LIBRARIES,
+    NAMES,
+    NATIVE_PEERS,
+    OURS,
+    OURS_PURE,
+    PYTHON_PEER,
+    module_name,
+)
+from bench.processes import import_seconds, peak_megabytes
+from bench.workloads import TEN_KEYS, table_rows
+
+Times: TypeAlias = dict[tuple[str, str], dict[str, float]]  # By action and input, then library.
+_SMALL, _FEW, _MANY = "ten keys", "5,000 rows", "50,000 rows"
+
+
+class _Documents:
+    """A pytest plugin that hands each document to the timed cases."""
+
+    def __init__(self, documents: dict[str, Any]) -> None:
+        self.documents = documents
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "document" in metafunc.fixturenames:
+            items, names = self.documents.items(), list(self.documents)
+            metafunc.parametrize("document", items, ids=names, scope="module")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="JSON files, or folders of them")
+    parser.add_argument("--passes", type=int, default=3, help="the best time of all is kept")
+    args = parser.parse_args()
+    files = load_documents(args.paths)
+    generated = {_SMALL: TEN_KEYS, _FEW: [*table_rows(5_000)], _MANY: [*table_rows(50_000)]}
+    times: Times = {}
+    for _ in range(max(1, args.passes)):
+        _run_pass(files | generated, times)
+    for action in ("dumps", "loads"):
+        _report(action, list(files), times)
+    print_table(
+        "20,000 rows in other forms",
+        ["input", "ms", "pure Python takes"],
+        [
+            [name, each[OURS] * 1000, each[OURS_PURE] / each[OURS]]
+            for (action, name), each in times.items()
+            if action == "other"
+        ],
+    )
+    _report_libraries(times, generated[_MANY])
+
+
+def _run_pass(documents: dict[str, Any], times: Times) -> None:
+    with TemporaryDirectory() as folder:
+        results = Path(folder, "results.json")
+        options = "-q -rs --benchmark-quiet --benchmark-max-time=0.2 --benchmark-min-rounds=3"
+        cases = str(Path(__file__).with_name("timings.py"))
+        arguments = [cases, *options.split(), f"--benchmark-json={results}"]
+        if status := pytest.main(arguments, [_Documents(documents)]):
+            raise SystemExit(status)
+        for result in json.loads(results.read_bytes())["benchmarks"]:
+            action, name, library = result["extra_info"]["case"]
+            best, seconds = times.setdefault((action, name), {}), result["stats"]["min"]
+            best[library] = min(best.get(library, seconds), seconds)
+
+
+def _report(action: str, files: list[str], times: Times) -> None:
+    others = [*NATIVE_PEERS, PYTHON_PEER, *JSON_LIBRARIES]
+    others = [library for library in others if library in times[action, _SMALL]]
+
+    def ratios(name: str) -> list[float | None]:
+        each = times[action, name]
+        peers = [each[peer] for peer in (*NATIVE_PEERS, PYTHON_PEER) if peer in each]
+        return [
+            min(peers) / each[OURS] if peers else None,
+            *[each[library] / each[OURS] if library in each else None for library in others],
+            each[PYTHON_PEER] / each[OURS_PURE] if PYTHON_PEER in each else None,
+        ]
+
+    rows: list[list[object]] = [[name, *ratios(name)] for name in files]
+    if files:
+        columns = [[*filter(None, column)] for column in zip(*map(ratios, files), strict=True)]
+        rows.append(["geometric mean", *[geometric_mean(c) if c else None for c in columns]])
+    print_table(
+        f"{action}: each library's time divided by ours, so above 1 we are faster",
+        ["file", "fastest peer", *others, f"{PYTHON_PEER} / pure"],
+        [*rows, [_SMALL, *ratios(_SMALL)]],
+    )
+
+
+def _report_libraries(times: Times, rows: Any) -> None:
+    json_import, table = import_seconds("json"), []
+    with TemporaryDirectory() as folder:
+        Path(folder, "toon").write_text(toon.dumps(rows))
+        Path(folder, "json").write_text(json.dumps(rows, separators=(",", ":")))
+        for library in NAMES:
+            load = (
+                f"from bench import libraries as l, workloads as w; l = l.load_library({library!r})"
+            )
+            file = Path(folder, "json" if library in JSON_LIBRARIES else "toon")
+            inputs = {
+                "dumps": f"[*w.table_rows({len(rows)})]",
+                "loads": f"open({str(file)!r}).read()",
+            }
+            growth: list[float | None] = [None, None]
+            memory = growth.copy()
+            for index, (action, data) in enumerate(inputs.items()):
+                if library in times[action, _MANY]:
+                    growth[index] = times[action, _MANY][library] / times[action, _FEW][library]
+                    before, after = peak_megabytes(f"l.{action}(data)", f"{load}; data = {data}")
+                    memory[index] = after - before
+            start = None if library == OURS_PURE else import_seconds(module_name(library))
+            table.append([library, *growth, *memory, start and start / json_import])
+    print_table(
+        f"Time for {_MANY} over {_FEW}, added peak memory for {_MANY}, and import time",
+        ["library", "dumps growth", "loads growth", "dumps MB", "loads MB", "import / json's"],
+        table,
+    )
+
+
+if __name__ == "__main__":
+    main()
