@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from toon._codec.spool import Spool
 
 _SHORT_LIST = 256
+_NOT_YET = object()
 _WALKED = frozenset({dict, list, tuple, str, int, float, bool, type(None), Unordered, Table})
 
 
@@ -59,10 +60,12 @@ class Normaliser:
         """A Fault leaves `path` as it was where it arose."""
         return ToonEncodeError(fault.msg, format_path(self.path))
 
-    def value(self, original: Any) -> Any:
+    def value(self, original: Any, converted: Any = _NOT_YET) -> Any:
         if id(original) in self.ancestors:
             raise Fault("this value contains itself (a circular reference)")
-        value = original if type(original) in _WALKED else self.convert(original)
+        value = original if converted is _NOT_YET else converted
+        if type(value) not in _WALKED:
+            value = self.convert(value)
         if self.is_plain and self.is_plain(value, len(self.path)):
             return value
         kind = type(value)
@@ -173,12 +176,19 @@ class Normaliser:
         return result
 
     def each(self, items: Iterable[Any], start: int = 0) -> Iterator[Any]:
+        path, is_plain, depth = self.path, self.is_plain, len(self.path) + 1
+        kind, converter = None, None
         for index, item in enumerate(items, start):
-            self.path.append(index)
-            plain = self.value(item)
-            self.path.pop()
+            if type(item) is not kind:  # Rows are mostly of one type, so this is looked up once.
+                kind = type(item)
+                converter = None if kind in _WALKED else converter_for(kind)  # type: ignore[arg-type]
+            path.append(index)
+            plain = converter(item) if converter else item
+            if not (is_plain and is_plain(plain, depth)):
+                plain = self.value(item, plain)
+            path.pop()
             # A generator may fill the same dict again for its next row.
-            yield plain.copy() if plain is item and type(item) in (dict, list) else plain
+            yield plain.copy() if plain is item and (kind is dict or kind is list) else plain
 
     def unordered(self, members: Unordered) -> list[Any]:
         spool, self.spool = self.spool, None
