@@ -3,7 +3,7 @@
 import argparse
 import json
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
@@ -21,9 +21,10 @@ from bench.libraries import (
     module_name,
 )
 from bench.processes import import_seconds, peak_megabytes
-from bench.workloads import TEN_KEYS, table_rows
+from bench.workloads import TEN_KEYS, as_document, table_rows
 
-Times: TypeAlias = dict[tuple[str, str], dict[str, float]]  # By action and input, then library.
+# By action and input, then by library: the best seconds of each pass.
+Times: TypeAlias = dict[tuple[str, str], dict[str, list[float]]]
 _SMALL, _FEW, _MANY = "ten keys", "5,000 rows", "50,000 rows"
 
 
@@ -31,18 +32,18 @@ class _Documents:
     """A pytest plugin that hands each document to the timed cases."""
 
     def __init__(self, documents: dict[str, Any]) -> None:
-        self.documents = documents
+        self.documents = [as_document(*each) for each in documents.items()]
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "document" in metafunc.fixturenames:
-            items, names = self.documents.items(), list(self.documents)
-            metafunc.parametrize("document", items, ids=names, scope="module")
+            names = [document.name for document in self.documents]
+            metafunc.parametrize("document", self.documents, ids=names, scope="module")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="JSON files, or folders of them")
-    parser.add_argument("--passes", type=int, default=3, help="the best time of all is kept")
+    parser.add_argument("--passes", type=int, default=5, help="ratios are the median of these")
     args = parser.parse_args()
     files = load_documents(args.paths)
     generated = {_SMALL: TEN_KEYS, _FEW: [*table_rows(5_000)], _MANY: [*table_rows(50_000)]}
@@ -55,7 +56,7 @@ def main() -> None:
         "20,000 rows in other forms",
         ["input", "ms", "pure Python takes"],
         [
-            [name, each[OURS] * 1000, each[OURS_PURE] / each[OURS]]
+            [name, median(each[OURS]) * 1000, _ratio(each[OURS_PURE], each[OURS])]
             for (action, name), each in times.items()
             if action == "other"
         ],
@@ -66,15 +67,20 @@ def main() -> None:
 def _run_pass(documents: dict[str, Any], times: Times) -> None:
     with TemporaryDirectory() as folder:
         results = Path(folder, "results.json")
-        options = "-q -rs --benchmark-quiet --benchmark-max-time=0.2 --benchmark-min-rounds=3"
+        options = "-q -rs --benchmark-quiet"
         cases = str(Path(__file__).with_name("timings.py"))
         arguments = [cases, *options.split(), f"--benchmark-json={results}"]
         if status := pytest.main(arguments, [_Documents(documents)]):
             raise SystemExit(status)
         for result in json.loads(results.read_bytes())["benchmarks"]:
             action, name, library = result["extra_info"]["case"]
-            best, seconds = times.setdefault((action, name), {}), result["stats"]["min"]
-            best[library] = min(best.get(library, seconds), seconds)
+            each = times.setdefault((action, name), {})
+            each.setdefault(library, []).append(result["stats"]["min"])
+
+
+def _ratio(theirs: list[float], ours: list[float]) -> float:
+    """A shared machine's speed drifts, so only times from the same pass are divided."""
+    return median(a / b for a, b in zip(theirs, ours, strict=True))
 
 
 def _report(action: str, files: list[str], times: Times) -> None:
@@ -83,11 +89,12 @@ def _report(action: str, files: list[str], times: Times) -> None:
 
     def ratios(name: str) -> list[float | None]:
         each = times[action, name]
-        peers = [each[peer] for peer in (*NATIVE_PEERS, PYTHON_PEER) if peer in each]
+        to_ours = {library: _ratio(each[library], each[OURS]) for library in each}
+        peers = [to_ours[peer] for peer in (*NATIVE_PEERS, PYTHON_PEER) if peer in each]
         return [
-            min(peers) / each[OURS] if peers else None,
-            *[each[library] / each[OURS] if library in each else None for library in others],
-            each[PYTHON_PEER] / each[OURS_PURE] if PYTHON_PEER in each else None,
+            min(peers, default=None),
+            *map(to_ours.get, others),
+            _ratio(each[PYTHON_PEER], each[OURS_PURE]) if PYTHON_PEER in each else None,
         ]
 
     rows: list[list[object]] = [[name, *ratios(name)] for name in files]
@@ -119,7 +126,8 @@ def _report_libraries(times: Times, rows: Any) -> None:
             memory = growth.copy()
             for index, (action, data) in enumerate(inputs.items()):
                 if library in times[action, _MANY]:
-                    growth[index] = times[action, _MANY][library] / times[action, _FEW][library]
+                    many, few = times[action, _MANY][library], times[action, _FEW][library]
+                    growth[index] = _ratio(many, few)
                     before, after = peak_megabytes(f"l.{action}(data)", f"{load}; data = {data}")
                     memory[index] = after - before
             start = None if library == OURS_PURE else import_seconds(module_name(library))

@@ -1,7 +1,10 @@
 """Generated data for the speed and memory benchmarks."""
 
+import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
+
+import toon
 
 TEN_KEYS = {
     "id": 48213,
@@ -15,6 +18,18 @@ TEN_KEYS = {
     "logins": 1204,
     "city": "London",
 }
+
+
+class Document(NamedTuple):
+    name: str
+    value: Any
+    as_toon: str  # Canonical, which every peer can read.
+    as_json: str
+
+
+def as_document(name: str, value: Any) -> Document:
+    compact = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return Document(name, value, toon.dumps(value, canonical=True), compact)
 
 
 def table_rows(count: int) -> Iterator[dict[str, Any]]:

@@ -32,16 +32,16 @@ def write_seeds(folder: Path) -> None:
 
 
 def check(data: bytes) -> None:
+    text = data.decode(errors="surrogateescape")
     for indent in (2, "auto"):
         try:
-            expected = toon.loads(data, indent=indent)
+            expected = toon.loads(text, indent=indent)
         except toon.ToonDecodeError:
             expected = NotImplemented
-        value = _native.speedups.decode(data, indent)
+        value = _native.speedups.decode(text, indent)
         assert repr(value) == repr(expected), (value, expected)
         if value is not NotImplemented:
             assert _native.speedups.encode(value, None, 2, False) == toon.dumps(value)
-    text = data.decode(errors="surrogateescape")
     for delimiter in ",\t|":
         _native.speedups.decode_cells(text, delimiter)
 
