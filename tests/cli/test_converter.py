@@ -35,6 +35,8 @@ def test_files_are_read_as_people_save_them(run, encoding):
         (["-d"], "\n", "{}"),
         (["--jsonl"], '{"a":1}', "[1]{a}:\n  1"),
         (["--jsonl"], "", "[]"),
+        (["--jsonl"], "[\n1\n]", "[1]: 1"),
+        (["-d", "-f", "jsonl"], "a: 1\rb: 2\r", '{"a":1,"b":2}'),
         (["--no-strict"], '{"a":1,"a":2}', "a: 2"),
         (["-"], '["a\u2028b"]\n["c"]', "[2]:\n  - [1]: a\u2028b\n  - [1]: c"),
         (["--fields", "b", "--limit", "1"], JSON, "# first 1 of 2\n[1]{b}:\n  é"),
@@ -72,8 +74,9 @@ def test_a_file_s_name_gives_the_direction(run):
         (b"# note\nname: Ada", "pass -d"),
         (TOON.encode(), "pass -d"),
         (gzip.compress(b"{}"), "gzip"),
+        (b"```json\n{}\n```", "code fence"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_bad_input_is_explained_and_leaves_the_output_file_alone(run, content, message):
     Path("in.json").write_bytes(content)

@@ -23,13 +23,15 @@ def read_json(lines: Iterator[str], strict: bool, *, is_jsonl: bool, may_be_empt
     start, lines = peek(lines, 2)
     if not start and not may_be_empty:
         raise ToonError("the input is empty; expected JSON")
-    if is_jsonl or (len(start) == 2 and _is_whole(start[0], reader)):
+    if not start or ((is_jsonl or len(start) == 2) and _is_whole(start[0], reader)):
         numbered = enumerate(lines, 1)
         return (
             reader.read(line, MAX_DEPTH - 1, number)
             for number, line in numbered
             if line.strip(" \t\r")
         )
+    if start[0].lstrip().startswith("```"):
+        raise ToonError("the data is in a Markdown code fence; remove it, or pass --repair")
     text = "\n".join(lines)
     try:
         return reader.read(text)

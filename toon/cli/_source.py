@@ -69,15 +69,17 @@ def _place_after(text: str, line: int, column: int) -> tuple[int, int]:
 
 
 def split_lines(pieces: Iterable[str]) -> Iterator[str]:
-    """Yield lines without their LF. No other character ends one."""
+    """Yield lines without their LF. A lone CR ends lines only in a text that has no LF."""
     start: list[str] = []
+    has_lf = False
     for piece in pieces:
         *lines, rest = piece.split("\n")
         if lines:
             lines[0], start = "".join([*start, lines[0]]), []
+            has_lf = True
             yield from lines
         start.append(rest)
-    yield "".join(start)
+    yield from ["".join(start)] if has_lf else "".join(start).split("\r")
 
 
 def peek(lines: Iterator[str], count: int, skip: str = "") -> tuple[list[str], Iterator[str]]:
