@@ -53,6 +53,16 @@ def test_a_table_takes_mappings_and_cursors():
     assert toon.dumps(toon.Table([{"b": 2, "a": 1}], ["a", "b"])) == "[1]{a,b}:\n  1,2"
     with closing(sqlite3.connect(":memory:")) as db:
         assert toon.dumps(toon.Table(db.execute("select 1 a, 2 b"))) == "[1]{a,b}:\n  1,2"
+        for write in (toon.dumps, lambda cursor: next(toon.chunks(cursor, 99))):
+            assert write(db.execute("select 1 a, 2 b")) == "[1]{a,b}:\n  1,2"
+
+
+@pytest.mark.parametrize(
+    ("fields", "text"), [("ba", "[1]{b,a}:\n  2,1"), ("xy", "[1]{x,y}:\n  1,2")]
+)
+def test_fields_reorder_a_cursor_s_own_names_and_otherwise_rename(fields, text):
+    with closing(sqlite3.connect(":memory:")) as db:
+        assert toon.dumps(toon.Table(db.execute("select 1 a, 2 b"), list(fields))) == text
 
 
 @pytest.mark.parametrize("write", [toon.dumps, lambda value: "".join(toon.iterencode(value))])

@@ -101,8 +101,11 @@ def test_a_hook_that_gets_nowhere_is_an_error(default):
 
 def test_a_generator_may_reuse_its_row():
     def rows():
-        row = {}
-        for row["n"] in range(3):
+        row = {"at": {}}
+        for row["n"] in range(2):
+            row["at"]["x"] = row["n"]
             yield row
 
-    assert toon.dumps(rows()) == "[3]{n}:\n  0\n  1\n  2"
+    text = "[2]{at{x},n}:\n  0,0\n  1,1"
+    assert toon.dumps(rows()) == "".join(toon.iterencode(rows())) == text
+    assert list(toon.chunks(rows(), 99)) == [toon.render(rows(), limit=2)] == [text]

@@ -83,6 +83,10 @@ def _scalar_converter(kind: type) -> Converter | None:
 def _collection_converter(kind: type) -> Converter | None:
     if issubclass(kind, Mapping):
         return lambda mapping: dict(mapping.items())
+    if hasattr(kind, "fetchone") and hasattr(kind, "description"):  # A DB-API cursor.
+        from toon._codec.table import Table
+
+        return Table
     if issubclass(kind, Iterator):
         return lambda iterator: iterator
     if issubclass(kind, Sequence | KeysView | ValuesView | ItemsView):

@@ -365,6 +365,8 @@ def _wrong_width(header: Header, cells: list[str], width: int) -> Fault:
 
 
 def _no_colon(text: str) -> Fault:
+    if text.startswith("- "):
+        return Fault(f"the list item {excerpt(text)} needs a header with a count, as in key[2]:")
     return Fault(f'expected "key: value" but found no colon outside quotes in {excerpt(text)}')
 
 

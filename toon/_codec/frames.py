@@ -127,6 +127,9 @@ def _pandas_frame(frame: Any) -> Iterator[dict[str, Any]]:
         for level, name in enumerate(frame.index.names[:levels])
     ]
 
+    if shared := [name for name in index_names if name in frame.columns]:
+        raise Fault(f"duplicate column name {shared[0]!r}: the index has it too; rename one")
+
     def columns_between(start: int, stop: int) -> Iterable[list[Any]]:
         part = frame.iloc[start:stop]
         index = [part.index.get_level_values(level) for level in range(levels)]

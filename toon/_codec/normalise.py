@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from toon import _native
 from toon._codec.conversions import Unordered, cannot_encode, converter_for, key_text
+from toon._codec.forms import is_inline
 from toon._codec.numbers import too_many_digits
 from toon._codec.options import MAX_DEPTH, NO_STACK, TOO_DEEP, WriteOptions
 from toon._codec.plain import SHORT_INT, all_plain
@@ -78,7 +79,8 @@ class Normaliser:
         elif kind is Table:
             walk = self.table
         elif kind not in _WALKED and isinstance(value, Iterator):
-            walk = self.iterator
+            is_ours = not isinstance(original, Iterator) and converter_for(original.__class__)
+            walk = self.sequence if is_ours else self.iterator
         else:
             return _scalar(value)
         if len(self.path) >= MAX_DEPTH:
@@ -170,8 +172,15 @@ class Normaliser:
         return result
 
     def iterator(self, items: Iterator[Any]) -> Any:
+        return self.gather(map(_snapshot, self.each(items)))
+
+    def sequence(self, items: Iterator[Any]) -> Any:
+        """Walk a converter's own iterator, which changes nothing that it has yielded."""
+        return self.gather(self.each(items))
+
+    def gather(self, elements: Iterator[Any]) -> Any:
         spool, self.spool = self.spool, None  # An element is held whole, with all it contains.
-        result = spool.collect(self.each(items)) if spool else list(self.each(items))
+        result = spool.collect(elements) if spool else list(elements)
         self.spool = spool
         return result
 
@@ -187,8 +196,7 @@ class Normaliser:
             if not (is_plain and is_plain(plain, depth)):
                 plain = self.value(item, plain)
             path.pop()
-            # A generator may fill the same dict again for its next row.
-            yield plain.copy() if plain is item and (kind is dict or kind is list) else plain
+            yield plain
 
     def unordered(self, members: Unordered) -> list[Any]:
         spool, self.spool = self.spool, None
@@ -206,7 +214,7 @@ class Normaliser:
     def each_later(self, items: Iterable[Any]) -> Iterator[Any]:
         """Like `each`, for rows that are read after `root` has returned."""
         try:
-            yield from self.each(items)
+            yield from map(_snapshot, self.each(items))
         except Fault as fault:
             raise self.placed(fault) from fault.__cause__
 
@@ -223,6 +231,15 @@ def with_text_keys(obj: dict[Any, Any]) -> dict[str, Any]:
             raise Fault(f"two keys are both written {excerpt(text)}; rename one")
         result[text] = item
     return result
+
+
+def _snapshot(value: Any) -> Any:
+    """Copy a row, since a generator may fill the same dicts and lists again for its next."""
+    if type(value) is dict:
+        if is_inline(value.values()):
+            return value.copy()
+        return dict(zip(value, map(_snapshot, value.values()), strict=True))
+    return [*map(_snapshot, value)] if type(value) in (list, tuple) else value
 
 
 def _scalar(value: Any) -> Any:

@@ -25,6 +25,8 @@ def read(text: str | bytes | bytearray | memoryview, options: ReadOptions) -> An
 
 
 def read_file(fp: IO[str] | IO[bytes]) -> str | bytes:
+    if not hasattr(fp, "read"):
+        raise TypeError(f"load takes an open file, not {type(fp).__name__}; loads takes text")
     try:
         return fp.read()
     except UnicodeDecodeError as error:

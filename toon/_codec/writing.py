@@ -53,6 +53,8 @@ def _pieces(data: Any, options: WriteOptions) -> Iterator[str]:
 
 def text_writer(fp: Any) -> Callable[[str], object]:
     """Return a function that writes text to `fp`, as UTF-8 if the file is binary."""
+    if not hasattr(fp, "write"):
+        raise TypeError(f"dump writes to an open file, not to {type(fp).__name__}")
     is_binary = isinstance(fp, io.RawIOBase | io.BufferedIOBase) or (
         not hasattr(fp, "encoding") and "b" in str(getattr(fp, "mode", "")) and _takes_bytes(fp)
     )

@@ -43,6 +43,8 @@ def _open(
     obj: Any, path: str | Sequence[str] | None, options: WriteOptions
 ) -> tuple[Any, Steps, Iterator[Any]]:
     """Return what surrounds the array, the keys that lead to it, and its records."""
+    if isinstance(obj, Iterator):
+        obj = Normaliser(options).convert(obj)  # A cursor becomes a Table.
     if not path and isinstance(obj, Iterator | Table):
         rows = table_records(obj, "") if isinstance(obj, Table) else obj
         return None, (), Normaliser(options).each_later(rows)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from toon._codec.options import WriteOptions
+from toon._codec.options import WriteOptions, write_options
 from toon._codec.writing import plain
 from toon._prompt.formats import write_format
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
@@ -47,14 +47,14 @@ class Comparison:
         return draw(self, getattr(sys.stdout, "encoding", None))
 
 
-def compare(obj: Any, tokenizer: Tokenizer = None) -> Comparison:
+def compare(obj: Any, tokenizer: Tokenizer = None, **options: Any) -> Comparison:
     """Return the bytes and tokens of `obj` as json, json-compact, toon and toon-packed.
 
     >>> compare([{"id": n, "name": "Ada"} for n in range(9)]).cheapest
     'toon'
     """
-    counter, options = counter_for(tokenizer), WriteOptions()
-    return compare_plain(plain(obj, options), options, counter)
+    counter, writing = counter_for(tokenizer), write_options(**options)
+    return compare_plain(plain(obj, writing), writing, counter)
 
 
 def compare_plain(data: Any, options: WriteOptions, counter: TokenCounter) -> Comparison:
