@@ -134,3 +134,10 @@ def test_a_tool_fails_in_its_own_name(tool, capsys):
     with pytest.raises(SystemExit, match="1"):
         tool("--fields", "boi")
     assert capsys.readouterr().err.startswith("writ: error: no field matches 'boi'")
+
+
+@pytest.mark.parametrize("text", ['[output]\nformt = "json"', "[ouput]", 'format = "json"'])
+def test_a_misspelled_setting_is_pointed_out(run, text):
+    save(PROJECT, text)
+    assert "has no effect" in run("config").err
+    assert "has no effect" in run("-v", input="1").err

@@ -165,3 +165,22 @@ def test_verbose_and_debug_add_detail(run):
     assert "output.format = toon  (default)" in debug
     assert " ms" in debug
     assert "Traceback" in run("--debug", input="{").err
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("n: 1\nt[1]{a,b?}:\n  1,", "line 2 looks packed"),
+        ("[1|]{a=x|b}:\r\n  |1", "line 1 looks packed"),
+        ("a*: [[1]]", "line 1 looks packed"),
+        ("[1,2,3]", "one string"),
+    ],
+)
+def test_text_that_may_be_misread_gets_a_warning(run, text, warning):
+    status, _, err = run("-d", "-q", input=text)
+    assert status == 0
+    assert err.count(warning) == 1
+
+
+def test_a_name_that_promises_another_format_gets_a_hint(run):
+    assert "out.json holds toon" in run("-v", "-o", "out.json", input="1").err

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -82,9 +83,15 @@ class Config:
         folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
         return Path(folder, self.app, "config.toml")
 
-    def unknown_keys(self) -> Iterator[str]:
+    def likely_mistakes(self) -> Iterator[str]:
+        """A file may hold an app's own settings, so only near misses are reported."""
         for path, table in self.tables.items():
-            yield from (f"{path}: output.{key}" for key in table if key not in CHECKS)
+            for key in table.keys() - CHECKS:
+                for near in get_close_matches(key, CHECKS, 1, 0.8):
+                    yield f"{path}: output.{key} has no effect; did you mean output.{near}?"
+            for key in read_config(path)[1].keys() - {"output"}:
+                if key in CHECKS or get_close_matches(key, ["output"], 1, 0.8):
+                    yield f"{path}: {key} has no effect; settings go under [output]"
 
 
 def read_config(path: Path) -> tuple[str, dict[str, Any]]:

@@ -34,6 +34,8 @@ def run_config(argv: list[str]) -> None:
             set_value(path, key, args.value)
             console.say(Level.NORMAL, f"set {args.key} in {path}")
             return
+        for mistake in [] if key else config.likely_mistakes():
+            console.show(f"toon: {mistake}")
         with output_to(None) as write:
             for name in [key] if key else CHECKS:
                 setting = _current(config, name, args.is_global)

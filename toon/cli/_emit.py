@@ -11,6 +11,7 @@ from toon._codec.options import WriteOptions, write_options
 from toon._codec.writing import write_pieces
 from toon._errors import plural
 from toon._prompt.cuts import outermost_arrays
+from toon._prompt.formats import FORMATS
 from toon._prompt.render import render_text
 from toon._prompt.shaping import Shape
 from toon._prompt.tokens import counter_for
@@ -83,6 +84,8 @@ class Printer:
         )
         rendered = None
         if isinstance(data, Iterator):
+            data = Normaliser(options).convert(data)  # A cursor becomes a Table.
+        if isinstance(data, Iterator):
             data = self.counted(data)
         with self.console.timing("writing"):
             if isinstance(data, Iterator) and self.can_stream(format):
@@ -100,11 +103,21 @@ class Printer:
 
             comparison = compare_plain(rendered.data, options, counter)
             self.console.show(draw(comparison, getattr(sys.stderr, "encoding", None)))
-        notes = f" ({'; '.join(rendered.notes)})" if rendered and rendered.notes else ""
+        if self.console.level > Level.QUIET:
+            notes = f" ({'; '.join(rendered.notes)})" if rendered and rendered.notes else ""
+            self.summarise(format, f"{notes}, {counter.describe(tokens)}", tokens, size)
+
+    def summarise(self, format: str, details: str, tokens: int, size: int) -> None:
+        path = str(self.flag("output") or "")
         rows = plural(f"{self.rows:,}", "row")
-        self.console.say(Level.NORMAL, f"{rows}{notes}, {counter.describe(tokens)}")
+        lines = [f"{rows}{details}{f', in the file {path}' if path else ''}"]
         if tokens > _MANY_TOKENS:
-            self.console.say(Level.NORMAL, "hint: --fields and --limit make this smaller")
+            lines.append("hint: --fields and --limit make this smaller")
+        suffix = path.rpartition(".")[2].lower()
+        if suffix in FORMATS and suffix != format.partition("-")[0]:
+            lines.append(f"hint: {path} holds {format}; its name sets no format, -f {suffix} does")
+        for line in [*lines, *self.config.likely_mistakes()]:
+            self.console.say(Level.NORMAL, line)
         self.console.say(Level.VERBOSE, f"wrote {size:,} bytes of {format}")
 
     def counted(self, rows: Iterator[Any]) -> Iterator[Any]:

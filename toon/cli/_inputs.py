@@ -1,19 +1,23 @@
 """Lines to data: JSON, JSON Lines or TOON, lazily where the format allows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import toon
 from toon._codec.json_text import JsonReader
 from toon._codec.options import MAX_DEPTH
 from toon._codec.paths import array_at
+from toon._codec.strings import BOM
 from toon._errors import ToonDecodeError, ToonError
 from toon.cli._source import peek
 
 _HEADER = r"\[[0-9]+:?[\t|]?\]"
 _LIKE_TOON = re.compile(rf'{_HEADER}[{{:]|\*: |[^\W\d][^"\[:]*({_HEADER}[{{:]|:(\s|$))').match
 _LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of TOON starts so.
+_LIKE_PACKED = re.compile(
+    rf'[^:\[]*+(?:(?:(?<=\*)|(?<=\*")): [\[{{]|{_HEADER}\{{.*?(?:=|[?*]"?[,|\t{{}}]))'
+).match
 _ROOT_ARRAY = re.compile(r"\[[0-9]+[\t|]?\][{:]").match
 
 
@@ -26,7 +30,7 @@ def read_json(lines: Iterator[str], strict: bool, *, is_jsonl: bool, may_be_empt
     if not start or ((is_jsonl or len(start) == 2) and _is_whole(start[0], reader)):
         numbered = enumerate(lines, 1)
         return (
-            reader.read(line, MAX_DEPTH - 1, number)
+            reader.read(line.removeprefix(BOM), MAX_DEPTH - 1, number)  # Joined files keep theirs.
             for number, line in numbered
             if line.strip(" \t\r")
         )
@@ -51,17 +55,36 @@ def _is_whole(line: str, reader: JsonReader) -> bool:
     return True
 
 
-def read_toon(lines: Iterator[str], path: str | None, lazily: bool, **options: Any) -> Any:
+def read_toon(
+    lines: Iterator[str],
+    path: str | None,
+    lazily: bool,
+    warn: Callable[[str], None],
+    **options: Any,
+) -> Any:
     """Return the document or the array at `path`; `lazily` allows an iterator over its rows."""
     start, lines = peek(lines, 1, skip="#")
     if start and start[0].strip() in ("[", "{"):
         start, lines = peek(lines, 3)
     if _LIKE_JSON("\n".join(start)):
         raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
+    if not options["unpack"]:
+        lines = _watch_for_marks(lines, warn)
     if lazily and (path or (start and _ROOT_ARRAY(start[0]))):
         return toon.iterrows(lines, path, **options)
     value = toon.loads("\n".join(lines), **options)
+    if type(value) is str and start[0][0] in "[{":
+        warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
     return array_at(value, path) if path else value
+
+
+def _watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterator[str]:
+    """Packed text is valid TOON, so without a warning its marks would pass for data."""
+    for number, line in enumerate(lines, 1):
+        yield line
+        if (line.endswith(("}:", "}:\r")) or "*" in line) and _LIKE_PACKED(line):
+            warn(f"line {number} looks packed; if it is, pass --unpack to get the data back")
+            yield from lines
 
 
 def describe(error: ToonDecodeError, name: str) -> str:

@@ -52,8 +52,6 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
         comment=args.comment,
         spaced=args.spaced,
     )
-    for key in printer.config.unknown_keys():
-        console.say(Level.NORMAL, f"{key} is not a setting, and has no effect")
     from_stdin = args.file in (None, "-")
     name = "<stdin>" if from_stdin else args.file
     with ExitStack() as stack:
@@ -110,8 +108,8 @@ def _read(
             console.show(f"toon: repaired {repair}")
         data = reply.value
     elif decoding:
-        indent = args.indent or "auto"
-        return read_toon(lines, args.path, lazily, strict=strict, indent=indent, unpack=args.unpack)
+        options = {"strict": strict, "indent": args.indent or "auto", "unpack": args.unpack}
+        return read_toon(lines, args.path, lazily, console.lost_data, **options)
     else:
         by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
         data = read_json(lines, strict, is_jsonl=args.jsonl or by_name, may_be_empty=args.jsonl)
