@@ -53,6 +53,13 @@ def test_the_shared_samples():
         f"I found these, as asked:\n{FLAT}\n\nAnything else, or is that all?",
         f"Step 1: read the list.\nStep 2: keep the cars.\n\n{TABLE}\n\nWhy these two: they run.",
         f"{FLAT}\nThat is all of them.",
+        f"{FLAT.replace('[2]', '[3]')}\n\nIf you need more, just ask!",
+        f"[THINK]\n{fence('a: 1')}\n[/THINK]\n{TABLE}",
+        f"```toon\n{TABLE}```\nDone.",
+        f"```toon {TABLE}\n```",
+        "> " + fence(TABLE).replace("\n", "\n> "),
+        fence(TABLE.replace("  ", "\xa0\xa0")),
+        fence("cars[N]{id,make}:\n  <int>,<text>") + f"\nFilled in:\n{fence(TABLE)}",
         JSON,
         f"The answer is {JSON}, I think.",
         f"Answer: {JSON}",
@@ -100,6 +107,7 @@ def test_clean_text_needs_no_repair(text):
         ),
         ("l[2]:\n- a: 1\n  b: 2\n- x\nn: 1", "l[2]:\n  - a: 1\n    b: 2\n  - x\nn: 1", [4]),
         ("k[2:]{a,b}:\nx: 1,2\ny: 3,4\nn: 1", "k[2:]{a,b}:\n  x: 1,2\n  y: 3,4\nn: 1", [4]),
+        ("l:\n  - a\n  - o:\n  - b", "l[3]:\n  - a\n  - o:\n  - b", [3]),
         (" a: 1\nb: 2", "a: 1\nb: 2", [3]),
     ],
 )
@@ -117,7 +125,14 @@ def test_a_repair_is_made_and_listed_at_its_original_line(text, clean, lines):
         ("Sorry: I cannot help with that.", 1, "no TOON or JSON"),
         ("As shown in [1], it is [2].", 1, "no TOON or JSON"),
         (fence("print(1)", "python"), 1, "no TOON or JSON"),
-        (f"<think>\n{TABLE}", 1, "no TOON or JSON"),
+        (f"<think>\n{TABLE}", 4, "cut off in its reasoning"),
+        ("t[2]{a}:\nx\n\nLet me know if that helps.", 4, "row or prose"),
+        ("Error: rate limit exceeded", 1, "no TOON or JSON"),
+        ("Not found.\n\n[1]: https://example.com", 1, "no TOON or JSON"),
+        (fence("a[2]: Paris, France,Rome, Italy"), 2, "double quotes"),
+        (fence("t[1]{a,b}:\n  a,b\n  1,2"), 3, "cannot tell"),
+        (fence("t[50]{a}:\n  1\n  ... (49 more)"), 4, "write them all out"),
+        (fence("t[50]{a,b}:\n  1,2\n  # 49 more"), 4, "write them all out"),
         (f"{fence('a: 1')}\nor\n{fence('a: 2')}", 6, "two different answers"),
         (f"{TABLE}\n\nOr perhaps you meant this:\n\n{TABLE}s", 7, "two different answers"),
         ("Hi\n" + fence("t[2]{a,b}:\n  1\n  2,3"), 4, "1 cell but t declares 2 fields"),
@@ -125,7 +140,7 @@ def test_a_repair_is_made_and_listed_at_its_original_line(text, clean, lines):
         (fence("t[2]{a,b}:\n  1,2\n  #3,4"), 4, "starts with #"),
         (fence("t[2]{a,b}:\n1,2\n9:30,4"), 4, "quote a first cell"),
         (fence("k[1:]{a}:\nx: 1\ny: 2"), 4, "cannot tell"),
-        ("t[N]{a,b}:\n1,2\n\nThat is all, I think.", 4, "cannot tell"),
+        ("t[N]{a,b}:\n1, 2\n\nThat is all, I think.", 4, "cannot tell"),
         (fence("l[2]:\n- a: 1\nb: 2\n- a: 3"), 5, "no header"),
         (fence("a:\n    b: 1\n  c: 2"), 4, "does not line up"),
         (fence('{"a": [1,]}', "json"), 2, "trailing comma"),
@@ -174,3 +189,8 @@ def test_a_cut_reply_is_an_error_or_its_whole_records(text, whole):
 )
 def test_a_hundred_thousand_false_starts_do_not_stall_it(noise):
     assert toon.parse_reply(f"{noise * 100_000}\n\n{fence(TABLE)}").value == CARS
+
+
+def test_outranked_data_is_reported():
+    reply = toon.parse_reply(f"{fence('a: 1')}\nor\n{fence(JSON, 'json')}")
+    assert (reply.value, [repair.line for repair in reply.repairs]) == ({"a": 1}, [6])

@@ -113,6 +113,11 @@ def test_a_validation_error_names_the_field_and_the_line(models, text, error):
         toon.parse_reply(text, models["books"])
 
 
+def test_a_key_that_the_type_lacks_is_reported_once(models):
+    reply = toon.parse_reply("[2]{title,Pages}:\n  A,1\n  B,2", models["books"])
+    assert reply.repairs == [(2, "the type has no field 'Pages'")]
+
+
 def test_a_missing_pydantic_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic", None)
     with pytest.raises(ImportError, match="pip install pydantic"):

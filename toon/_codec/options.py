@@ -42,7 +42,10 @@ def write_options(
     spaced: bool = False,
     sort_keys: bool = False,
     default: Callable[[Any], Any] | None = None,
+    **unknown: object,
 ) -> WriteOptions:
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {next(iter(unknown))!r}")
     if type(indent) is not int or indent < 1:
         raise ToonError(f"indent must be a whole number of spaces from 1 up, not {indent!r}")
     if pack and canonical:

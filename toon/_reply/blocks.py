@@ -7,10 +7,13 @@ from typing import NamedTuple
 from toon._reply.lines import Line
 
 _REASONING = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis"
-_REASONING_TAG = re.compile(rf"\s*<(/?)({_REASONING})>", re.IGNORECASE).match
+_REASONING_TAG = re.compile(rf"\s*(?:<|\[(?=/?THINK\]))(/?)({_REASONING})[>\]]", re.I).match
 _OPENS_ANSWER = re.compile(r"\s*<(answer|toon|json|output|result|response|data)>").match
-_OPENS_FENCE = re.compile(r"\s*+(?:(?:[-*]|[0-9]+[.)]) +)?(`{3,}+|~{3,}+)([^`]*)").fullmatch
+_OPENS_FENCE = re.compile(r"\s*+(?:(?:[-*>]|[0-9]+[.)]) +)?(`{3,}+|~{3,}+)([^`]*)").fullmatch
 _OPENS_FENCE_LATE = re.compile(r"[^`]++(```)(toon|json|yaml) *", re.IGNORECASE).fullmatch
+
+
+REASONING = "<reasoning>"  # The label of a reasoning block that the reply ends in.
 
 
 class Block(NamedTuple):
@@ -31,6 +34,8 @@ def split_blocks(lines: list[Line]) -> list[Block]:
             line, began_unseen = _after_reasoning(line, rest)
             blocks.append(Block(text, None, False))
             blocks, text = [] if began_unseen else blocks, []
+            if not line:
+                blocks.append(Block([], REASONING, True))
             continue
         if not end_tag and (opening := _OPENS_ANSWER(source)):
             text.append(Line(line.number, opening[0]))
@@ -56,7 +61,7 @@ def _after_reasoning(line: Line, rest: Iterator[Line]) -> tuple[Line | None, boo
         if tag[1]:
             began_unseen = True
             continue
-        find_end = re.compile(f"</{tag[2]}>", re.IGNORECASE).search
+        find_end = re.compile(rf"[<\[]/{tag[2]}[>\]]", re.IGNORECASE).search
         while not (end := find_end(line.source, at)):
             if not (following := next(rest, None)):
                 return None, began_unseen
@@ -68,10 +73,18 @@ def _after_reasoning(line: Line, rest: Iterator[Line]) -> tuple[Line | None, boo
 def _fenced(marks: str, info: str, opening: Line, rest: Iterator[Line]) -> Block:
     lines = []
     if info.endswith(":") and info[-2:] in ("]:", "}:"):  # The data starts on the fence's line.
-        lines, info = [Line(opening.number, info)], ""
+        lines, info = [Line(opening.number, info.removeprefix("toon "))], ""
     label = info.lower().split()[0] if info else ""
+    is_quoted = opening.text.startswith(">")
     for line in rest:
+        if is_quoted:
+            line = Line(line.number, line.source.removeprefix(">").removeprefix(" "))
         if line.text.startswith(marks) and not line.text.strip(marks[0] + "\t"):
             return Block(lines, label, False)
         lines.append(line)
+    for at, line in enumerate(lines):  # The closing marks may share the last line of data.
+        if line.text.endswith(marks) and line.source.count(marks) == 1:
+            return Block(
+                [*lines[:at], Line(line.number, line.source.partition(marks)[0])], label, False
+            )
     return Block(lines, label, True)

@@ -20,6 +20,7 @@ _DATA_LABELS = frozenset(
         "json",
         "json5",
         "jsonc",
+        "jsonl",
         "plain",
         "plaintext",
         "text",
@@ -28,6 +29,9 @@ _DATA_LABELS = frozenset(
         "yml",
     ]
 )
+_PLACEHOLDER = re.compile(
+    r"(?:[:,-] ?|^ +)<(?:text|int|number|true\|false)(?:\|null)?>(?:,|$)"
+).search
 _JSON_IN_TEXT = re.compile(r'\{\s*+"|\[\s*+["{]|\[\s*+\[\s*+[-0-9"\[{]').search
 _JSON_ON_ITS_OWN = re.compile(
     r"""[ \t]*+(?=[\[{] *$|\{ *\} *$|\[ *(-?[0-9][0-9.eE+-]*+ *,|true|false|null)|\[? *\{ *['\w])"""
@@ -35,6 +39,7 @@ _JSON_ON_ITS_OWN = re.compile(
 
 
 class Rank(IntEnum):
+    SKELETON = 0  # The template, said back.
     FIELDS_AS_CODE = 1
     MAYBE_PROSE = 2
     JSON_IN_PASSING = 3
@@ -52,14 +57,15 @@ class Candidate(NamedTuple):
     is_cut: bool = False
     may_be_code: bool = False  # If it cannot be read, it was not meant as data.
     doubtful: frozenset[int] = frozenset()  # Lines that are rows only if the count agrees.
+    unclear: Line | None = None  # A line that is as likely prose as a row.
 
 
 def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
     for block in blocks:
-        if block.label is None:
-            yield from _in_text(block)
-        elif candidate := _in_fence(block):
-            yield candidate
+        for candidate in _in_text(block) if block.label is None else [_in_fence(block)]:
+            if candidate:
+                is_skeleton = any(_PLACEHOLDER(line.source) for line in candidate.lines[:3])
+                yield candidate._replace(rank=Rank.SKELETON) if is_skeleton else candidate
 
 
 def _in_fence(block: Block) -> Candidate | None:
@@ -150,4 +156,5 @@ def _run(block: Block, start: int, last: int) -> Candidate:
         is_last=is_last,
         is_cut=is_cut,
         doubtful=frozenset(run.doubtful),
+        unclear=run.unclear,
     )

@@ -3,6 +3,7 @@
 Only indentation, blank lines and counts change here. Values are the decoder's business.
 """
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
@@ -13,6 +14,8 @@ from toon._codec.headers import end_of_key
 from toon._codec.strings import find_colon
 from toon._errors import excerpt
 from toon._reply.lines import Line, LooseHeader, Repair, is_item, loose_header, split_field
+
+_STANDS_FOR_MORE = re.compile(r"[-#( ]*+(\.\.\.|…|[0-9]+ more\b)").match
 
 
 class Kind(Enum):
@@ -56,7 +59,7 @@ class Layout:
         self.step = 0  # The width of one indent, once a line has shown it.
         self.arrays = 0  # How many of the scopes have begun their elements.
         content = [line for line in lines if line.text[:1] not in "#"]
-        self.next_text = {line.number: after.text for line, after in pairwise(content)}
+        self.next_line = {line.number: after for line, after in pairwise(content)}
         blank = 0
         for line in lines:
             if not line.text:
@@ -72,8 +75,9 @@ class Layout:
 
     def comment(self, line: Line) -> None:
         scope = self.scopes[-1]
-        if scope.kind is Kind.TABLE and _has_width(line.text, scope):
-            scope.doubt = line  # Perhaps a row that starts with #.
+        could_be_row = scope.kind is Kind.TABLE and _has_width(line.text, scope)
+        if could_be_row or _STANDS_FOR_MORE(line.text):
+            scope.doubt = scope.doubt or line
 
     def scope_of(self, line: Line) -> Scope:
         belongs = {
@@ -148,7 +152,8 @@ class Layout:
             self.arrays += scope.kind is not Kind.OBJECT
             if scope.start >= 0 and not self.step:
                 self.step = max(0, column - scope.opened_at)
-        if line.number in self.doubtful:
+        repeats_names = scope.header and scope.header.fields == f"{{{text}}}"
+        if line.number in self.doubtful or repeats_names or _STANDS_FOR_MORE(text):
             scope.doubt = line
         scope.count += 1
         scope.last = len(self.placed)
@@ -166,18 +171,28 @@ class Layout:
     def open(self, text: str, column: int, depth: int) -> None:
         start = len(self.placed) - 1
         header = loose_header(text)
-        # Without brackets, name{a,b}: is also a valid key, unless a row follows.
-        if header and (
-            header.brackets or _is_bare_row(self.next_text.get(self.placed[-1].line.number))
-        ):
+        below = self.next_line.get(self.placed[-1].line.number, Line(0, ""))
+        is_bare_key = find_colon(text, 0) == len(text) - 1
+        if header and not header.brackets and not _is_bare_row(below.text):
+            header = None  # name{a,b}: is also a valid key, unless a row follows.
+        if not header and is_bare_key and is_item(below.text) and below.column >= column:
+            header = LooseHeader(text[:-1], "", None, False, ",", "", "")  # A list, as in YAML.
+        if header:
             kind = Kind.KEYED if header.keyed else Kind.TABLE if header.fields else Kind.LIST
             scope = Scope(kind, column, depth + 1, start, header, header.count_fields())
             if header.inline and kind is Kind.LIST:
-                scope.count = len(header.cells(header.inline))
+                cells = header.cells(header.inline)
+                scope.count = len(cells)
+                if scope.count > (header.declared or scope.count) and _is_unevenly_spaced(cells):
+                    raise self.placed[-1].line.error(
+                        f"{header.key or 'the array'} declares {header.declared} but has"
+                        f" {scope.count} values; put double quotes around any value that holds"
+                        f" {header.delimiter!r}, or give the true count"
+                    )
                 self.set_count(scope)
             else:
                 self.scopes.append(scope)
-        elif find_colon(text, 0) == len(text) - 1:
+        elif is_bare_key:
             self.scopes.append(Scope(Kind.OBJECT, column, depth + 1, start))
 
     def close(self, is_cut: bool = False) -> None:
@@ -189,13 +204,12 @@ class Layout:
     def set_count(self, scope: Scope, is_cut: bool = False) -> None:
         header, (line, depth, text) = scope.header, self.placed[scope.start]
         assert header
-        name = header.key or "the header"
+        name = header.key or "the array"
         if header.declared != scope.count:
             if scope.doubt:
                 raise scope.doubt.error(
                     f"cannot tell whether {excerpt(scope.doubt.text)} is one of the"
-                    f" {scope.kind.value} of {name}; give the true count, indent the"
-                    f" {scope.kind.value}, and quote a first cell that starts with #"
+                    f" {scope.kind.value} of {name}; {_cure(scope.doubt)}"
                 )
             if header.declared and not (scope.count or is_cut):
                 raise line.error(
@@ -211,8 +225,21 @@ class Layout:
             self.repairs.append(Repair(line.number, f"set the count of {name} {was}to {brackets}"))
 
 
-def _is_bare_row(text: str | None) -> bool:
-    return text is not None and not (split_field(text) or loose_header(text) or is_item(text))
+def _cure(line: Line) -> str:
+    if _STANDS_FOR_MORE(line.text):
+        return "write them all out"
+    if line.text[0] == "#":
+        return "quote a first cell that starts with #"
+    return "indent them, put nothing else among them, and give the true count"
+
+
+def _is_unevenly_spaced(cells: list[str]) -> bool:
+    """In `Paris, France,Rome` the comma with a space after it is likely part of a value."""
+    return len({cell.startswith(" ") for cell in cells[1:]}) > 1
+
+
+def _is_bare_row(text: str) -> bool:
+    return bool(text) and not (split_field(text) or loose_header(text) or is_item(text))
 
 
 def _has_width(text: str, scope: Scope) -> bool:

@@ -15,8 +15,23 @@ from toon._reply.lines import (
 
 _MARKUP = re.compile(r"[*>|`<{\[(_]{2}|[*>|`<{\[(]|[0-9]+[.)] |- |---|===").match
 _PUNCTUATED = re.compile(r"[!?.,;] |!|\b[Hh]ere(?:'s|’s| is| are)\b").search
-_ASIDES = frozenset({"Caveat", "Explanation", "NB", "Note", "Notes", "PS", "Tip", "Warning"})
-_OPENS_JSON = re.compile(r'\{\s*("|$)|\[\s*([\[{"]|$)').match
+_ASIDES = frozenset(
+    [
+        "Caveat",
+        "Error",
+        "Explanation",
+        "NB",
+        "Note",
+        "Notes",
+        "PS",
+        "Sorry",
+        "Sure",
+        "Tip",
+        "Warning",
+    ]
+)
+_OPENS_JSON = re.compile(r"""\{\s*(["']|$)|\[\s*([\[{"]|$)""").match
+_LINK_DEFINITION = re.compile(r"\[[0-9]+\]: https?://[^,]*").fullmatch
 
 
 def is_sentence(text: str, delimiter: str = ",") -> bool:
@@ -50,7 +65,7 @@ def _is_talk(key: str, value: str, beside: Line | None, among_capitals: bool) ->
 def starts_data(lines: list[Line], at: int) -> bool:
     line = lines[at]
     if header := loose_header(line.text):
-        return not header.key or not _is_wordy(header.key)
+        return not _is_wordy(header.key) if header.key else not (at and _LINK_DEFINITION(line.text))
     if not (pair := split_field(line.text)) or line.text[0] in "#{" or is_item(line.text):
         return False
     below = lines[at + 1] if at + 1 < len(lines) else Line(0, "")
@@ -82,7 +97,9 @@ class Run:
     width: int = 0
     count: int = 0
     is_indented: bool = False
+    has_spaces: bool = False  # After the commas of its rows.
     doubtful: set[int] = field(default_factory=set)
+    unclear: Line | None = None
 
     def take(self, line: Line, after_gap: bool, following: Line | None) -> bool:
         text = line.text
@@ -149,12 +166,17 @@ class Run:
             return False
         is_full = header.declared is not None and self.count >= header.declared
         if is_sentence(text, header.delimiter):
-            if width != (self.width or width) or self.is_indented or (after_gap and is_full):
+            if width != (self.width or width) or self.is_indented:
                 return False
+            if after_gap and (is_full or (width > 1 and self.count and not self.has_spaces)):
+                return False
+            if after_gap and width == 1:  # Not even a count can settle this one.
+                self.unclear = self.unclear or line
             self.doubtful.add(line.number)
         elif width == 1:
             if after_gap and (is_full or self.width > 1):
                 return False
             if after_gap or (is_full and not following):
                 self.doubtful.add(line.number)
+        self.has_spaces = self.has_spaces or ", " in text
         return True

@@ -25,6 +25,8 @@ class Repaired(NamedTuple):
 
 
 def repair(candidate: Candidate) -> Repaired:
+    if candidate.unclear:
+        raise candidate.unclear.error("cannot tell whether this is a row or prose; indent the rows")
     lines, cut = candidate.lines, ""
     if candidate.is_cut:
         cut = (

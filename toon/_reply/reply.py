@@ -10,7 +10,7 @@ from toon._codec.api import loads
 from toon._codec.json_text import JsonReader
 from toon._codec.strings import BOM
 from toon._errors import ToonDecodeError
-from toon._reply.blocks import split_blocks
+from toon._reply.blocks import REASONING, split_blocks
 from toon._reply.finder import Candidate, Rank, find_candidates
 from toon._reply.json_scan import whole_part
 from toon._reply.lines import Line, Repair
@@ -59,20 +59,33 @@ def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply:
 
         target = Target(into)
     sources = text.removeprefix(BOM).split("\n")
-    lines = [Line(number, source.removesuffix("\r")) for number, source in enumerate(sources, 1)]
+    lines = [Line(number, _tidied(source)) for number, source in enumerate(sources, 1)]
     blocks = split_blocks(lines)
     candidates = list(find_candidates(blocks))
     content = [line for block in blocks for line in block.lines if line.text]
     if target and target.is_scalar and len(content) == 1 and not candidates:
         is_cut = any(block.is_last for block in blocks if block.label is not None)
         candidates = [Candidate(Rank.DATA, content, is_cut=is_cut)]
+    if not candidates and any(block.label == REASONING for block in blocks):
+        raise lines[-1].error("the reply is cut off in its reasoning, before any data")
     reading = _likeliest(candidates, target, partial)
     value = reading.data
     if target and reading.tree:
         with _in_the_original(reading.lines):
             value = target.validate(value, reading.tree, lambda at: reading.lines[at - 1].number)
     repairs = [*reading.repairs, *_skipped(reading.candidate, content)]
+    for other in candidates:
+        if Rank.DATA <= other.rank < reading.candidate.rank and not other.may_be_code:
+            repairs.append(
+                Repair(other.lines[0].number, "skipped data that is less likely the answer")
+            )
     return Reply(value, reading.complete, sorted(repairs))
+
+
+def _tidied(source: str) -> str:
+    """Text that was copied from a web page is indented by no-break spaces."""
+    text = source.removesuffix("\r")
+    return text.lstrip("\xa0").rjust(len(text)) if text.startswith("\xa0\xa0") else text
 
 
 def _likeliest(candidates: list[Candidate], target: "Target | None", partial: bool) -> _Reading:
@@ -123,7 +136,10 @@ def _read(candidate: Candidate, target: "Target | None", partial: bool) -> _Read
         if (key := target.wrapping_key(tree)) is not None:
             tree = tree._replace(root=tree.root[key])
             repairs.append(Repair(lines[0].number, f"took the array from under the key {key!r}"))
-        return _Reading(candidate, lines, target.read(tree), tree, repairs, not cut)
+        data, unknown_keys = target.read(tree)
+        for key, at in unknown_keys.items():
+            repairs.append(Repair(lines[at - 1].number, f"the type has no field {key!r}"))
+        return _Reading(candidate, lines, data, tree, repairs, not cut)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from toon._reply.schema import Node, Schema, adapter_for, first_elements, other_
 
 Path: TypeAlias = tuple[str, ...]
 
-_QUOTING = 'JSON-quote text that has , : " or newlines.'
+_QUOTING = 'JSON-quote text that has , : # " or newlines.'
 _NAMES = {"string": "text", "integer": "int", "boolean": "true|false", None: "any"}
 _BOUNDS = {"minimum": ">=", "exclusiveMinimum": ">", "maximum": "<=", "exclusiveMaximum": "<"}
 _RULES = {

@@ -32,8 +32,10 @@ class Target:
             return key if type(value) is list else None
         return None
 
-    def read(self, tree: Tree) -> Any:
-        return _guided(tree.root, self.forms, self.schema)
+    def read(self, tree: Tree) -> tuple[Any, dict[str, int]]:
+        """Return the data, and the first line of each key that pydantic may pass over."""
+        guide = _Guide(self.schema, tree)
+        return guide.value(tree.root, self.forms), guide.unknown_keys
 
     def validate(self, data: Any, tree: Tree, line_number: Callable[[int], int]) -> Any:
         from pydantic import ValidationError
@@ -48,26 +50,44 @@ class Target:
             raise ToonDecodeError("; ".join([first, *notes]), line) from error
 
 
-def _guided(node: Any, forms: list[Node], schema: Schema) -> Any:
-    if type(node) is Leaf:
-        return _scalar(node, forms)
-    kind = "object" if type(node) is dict else "array"
-    fitting = [form for form in forms if form.get("type", kind) == kind]
-    if not node and forms and not fitting:
+class _Guide:
+    def __init__(self, schema: Schema, tree: Tree) -> None:
+        self.schema = schema
+        self.tree = tree
+        self.unknown_keys: dict[str, int] = {}
+
+    def value(self, node: Any, forms: list[Node]) -> Any:
+        if type(node) is Leaf:
+            return _scalar(node, forms)
+        kind = "object" if type(node) is dict else "array"
+        fitting = [form for form in forms if form.get("type", kind) == kind]
+        if node or fitting or not forms:
+            return self.object(node, fitting) if kind == "object" else self.array(node, fitting)
         if kind == "array":
-            return _scalar(Leaf("[]", False, 0), forms) if _takes_text(forms, "[]") else []
+            return "[]" if _takes_text(forms, "[]") else []
         return _scalar(Leaf("", False, 0), forms)  # A key with nothing after its colon.
-    if kind == "array":
+
+    def array(self, items: list[Any], forms: list[Node]) -> list[Any]:
         return [
-            _guided(item, [f for form in fitting for f in schema.of_element(form, index)], schema)
-            for index, item in enumerate(node)
+            self.value(item, [f for form in forms for f in self.schema.of_element(form, index)])
+            for index, item in enumerate(items)
         ]
-    if len(fitting) > 1:
-        fitting = [form for form in fitting if _could_be(node, form, schema)] or fitting
-    return {
-        key: _guided(item, [f for form in fitting for f in schema.of_field(form, key)], schema)
-        for key, item in node.items()
-    }
+
+    def object(self, obj: dict[str, Any], forms: list[Node]) -> dict[str, Any]:
+        if len(forms) > 1:
+            forms = [form for form in forms if _could_be(obj, form, self.schema)] or forms
+        result = {}
+        for key, item in obj.items():
+            if forms and all(_lacks(form, key) for form in forms):
+                line = self.tree.lines.get((id(obj), key)) or _first_line(item)
+                self.unknown_keys.setdefault(key, line or 1)
+            inner = [f for form in forms for f in self.schema.of_field(form, key)]
+            result[key] = self.value(item, inner)
+        return result
+
+
+def _lacks(form: Node, key: str) -> bool:
+    return key not in form.get("properties", [key]) and not form.get("additionalProperties")
 
 
 def _could_be(obj: dict[str, Any], form: Node, schema: Schema) -> bool:
@@ -123,6 +143,8 @@ def _explain(error: Any, tree: Tree) -> tuple[int, str]:
     if error["type"] == "missing":
         steps.append(error["loc"][-1])
     found = f", but found {excerpt(node.text)}" if type(node) is Leaf else ""
+    if type(node) is not Leaf and error["type"].endswith("_type"):
+        found = f", but found {'an array' if type(node) is list else 'key: value fields'}"
     return line, f"{format_path(steps) or 'the value'}: {error['msg']}{found}"
 
 

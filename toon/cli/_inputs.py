@@ -69,7 +69,7 @@ def read_toon(
     if _LIKE_JSON("\n".join(start)):
         raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
     if not options["unpack"]:
-        lines = _watch_for_marks(lines, warn)
+        lines = watch_for_marks(lines, warn)
     if lazily and (path or (start and _ROOT_ARRAY(start[0]))):
         return toon.iterrows(lines, path, **options)
     value = toon.loads("\n".join(lines), **options)
@@ -78,12 +78,12 @@ def read_toon(
     return array_at(value, path) if path else value
 
 
-def _watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterator[str]:
+def watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterator[str]:
     """Packed text is valid TOON, so without a warning its marks would pass for data."""
     for number, line in enumerate(lines, 1):
         yield line
         if (line.endswith(("}:", "}:\r")) or "*" in line) and _LIKE_PACKED(line):
-            warn(f"line {number} looks packed; if it is, pass --unpack to get the data back")
+            warn(f"line {number} looks packed; if it is, only --unpack gets the data back")
             yield from lines
 
 

@@ -13,7 +13,7 @@ from toon._errors import ToonDecodeError, ToonError
 from toon._prompt.formats import TOON_FORMATS
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
-from toon.cli._inputs import describe, read_json, read_toon
+from toon.cli._inputs import describe, read_json, read_toon, watch_for_marks
 from toon.cli._parser import build_parser
 from toon.cli._source import read_text, split_lines
 
@@ -103,7 +103,7 @@ def _read(
 ) -> Any:
     strict = not args.no_strict
     if args.repair:
-        reply = toon.parse_reply("\n".join(lines))
+        reply = toon.parse_reply("\n".join(watch_for_marks(lines, console.lost_data)))
         for repair in [] if console.asked_for_quiet else reply.repairs:
             console.show(f"toon: repaired {repair}")
         data = reply.value
