@@ -13,16 +13,20 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 # Possessive repeats keep no state to backtrack into, so memory is flat on any input.
 QUOTED_SPAN = r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?'
 
-_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x20)} | str.maketrans(
-    {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-)
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}  # Backslash first.
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _NEEDS_ESCAPE = re.compile(r'[\x00-\x1f"\\]').search
 _BAD_ESCAPE = re.compile(r"\\(?![nrt]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})").search
 _unescape = json.JSONDecoder(strict=False).raw_decode  # TOON's escapes are a subset of JSON's.
 
 
 def quote(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"' if _NEEDS_ESCAPE(text) else f'"{text}"'
+    if _NEEDS_ESCAPE(text):
+        # Not str.translate: it grows its result bit by bit, which is quadratic on some allocators.
+        for character, escape in _ESCAPES.items():
+            text = text.replace(character, escape)
+        text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return f'"{text}"'
 
 
 def unquote(token: str) -> str:
