@@ -56,7 +56,7 @@ def test_keys_that_all_differ_make_no_sparse_table():
     [
         ("[1,", "ends too soon"),
         ("[" * 199 + "]" * 199, "deeper"),
-        ("[" * 9999, "deeper"),
+        ("[" * 9999 + "]" * 9999, "deeper"),
         ("[NaN]", "NaN"),
     ],
     ids=range(4),

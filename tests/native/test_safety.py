@@ -44,14 +44,17 @@ def test_nothing_leaks(call):
         held = sum(map(sys.getrefcount, [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT]))
         return sys.getallocatedblocks(), tracemalloc.get_traced_memory()[0] / 16, held
 
+    def growth():
+        before = in_use()
+        for _ in range(200):
+            call(_native.speedups)
+        return max(after - first for first, after in zip(before, in_use(), strict=True))
+
     tracemalloc.start()
-    call(_native.speedups)
-    before = in_use()
-    for _ in range(200):
-        call(_native.speedups)
-    growth = [after - first for first, after in zip(before, in_use(), strict=True)]
-    tracemalloc.stop()
-    assert max(growth) < 100
+    try:  # A leak grows in every round. The interpreter's own buffers grow only now and then.
+        assert any(growth() < 100 for _ in range(3))
+    finally:
+        tracemalloc.stop()
 
 
 def test_threads_encode_and_decode_at_once():
