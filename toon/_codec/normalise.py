@@ -172,7 +172,8 @@ class Normaliser:
         return result
 
     def iterator(self, items: Iterator[Any]) -> Any:
-        return self.gather(map(_snapshot, self.each(items)))
+        """Copy each row, since a generator may fill the same dicts and lists again."""
+        return self.gather(map(copy_plain, self.each(items)))
 
     def sequence(self, items: Iterator[Any]) -> Any:
         """Walk a converter's own iterator, which changes nothing that it has yielded."""
@@ -214,7 +215,7 @@ class Normaliser:
     def each_later(self, items: Iterable[Any]) -> Iterator[Any]:
         """Like `each`, for rows that are read after `root` has returned."""
         try:
-            yield from map(_snapshot, self.each(items))
+            yield from map(copy_plain, self.each(items))
         except Fault as fault:
             raise self.placed(fault) from fault.__cause__
 
@@ -233,13 +234,13 @@ def with_text_keys(obj: dict[Any, Any]) -> dict[str, Any]:
     return result
 
 
-def _snapshot(value: Any) -> Any:
-    """Copy a row, since a generator may fill the same dicts and lists again for its next."""
+def copy_plain(value: Any) -> Any:
+    """Copy plain data in depth, with lists for tuples."""
     if type(value) is dict:
         if is_inline(value.values()):
             return value.copy()
-        return dict(zip(value, map(_snapshot, value.values()), strict=True))
-    return [*map(_snapshot, value)] if type(value) in (list, tuple) else value
+        return dict(zip(value, map(copy_plain, value.values()), strict=True))
+    return [*map(copy_plain, value)] if type(value) in (list, tuple) else value
 
 
 def _scalar(value: Any) -> Any:

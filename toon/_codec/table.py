@@ -43,7 +43,7 @@ def table_records(table: Table, path: str) -> Iterator[dict[Any, Any]]:
             if index == table.count:
                 raise Fault(f"row {index + 1} is one more than the count of {table.count}")
             if names is None:  # Some cursors have no description until they have fetched.
-                names = _cursor_names(table.rows)
+                names = unique_names(_cursor_names(table.rows))
             if index == 0:
                 order = _own_order(table.rows, row, names) or names
             record = _record(row, order, index + 1)
@@ -68,14 +68,13 @@ def _rows(source: Any) -> Iterable[Any]:
     return source
 
 
-def _cursor_names(source: Any) -> list[str]:
-    return unique_names(column[0] for column in getattr(source, "description", None) or ())
+def _cursor_names(source: Any) -> list[Any]:
+    return [column[0] for column in getattr(source, "description", None) or ()]
 
 
 def _own_order(source: Any, row: Any, names: list[str]) -> list[str] | None:
     """Return the source's own column names if `names` only puts them in another order."""
-    described = [column[0] for column in getattr(source, "description", None) or ()]
-    own = list(described or getattr(row, "_fields", []))
+    own = _cursor_names(source) or list(getattr(row, "_fields", []))
     return own if own != names and sorted(own, key=str) == sorted(names) else None
 
 

@@ -4,9 +4,10 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, overload
 
+from toon._codec.normalise import copy_plain
 from toon._codec.options import WriteOptions, write_options
 from toon._prompt.budget import fit
-from toon._prompt.cuts import ARRAYS, Cut, Steps, write_notes
+from toon._prompt.cuts import Cut, Steps, write_notes
 from toon._prompt.formats import FORMATS, TOON_FORMATS, Text, check_format, write_text
 from toon._prompt.shaping import Shape, check_count, shaped
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
@@ -57,13 +58,13 @@ def render(
     shape, writing = Shape(fields, limit, omit_empty, max_tokens), write_options(**options)
     counter = counter_for(tokenizer)
     if format == "dict" and max_tokens is None:
-        return _copy(shaped(obj, shape, writing)[0])
+        return copy_plain(shaped(obj, shape, writing)[0])
     result = render_text(
         obj, "json-compact" if format == "dict" else format, shape, writing, counter
     )
     if result.warning:
         warnings.warn(result.warning, stacklevel=2)
-    return _copy(result.data) if format == "dict" else result.text
+    return copy_plain(result.data) if format == "dict" else result.text
 
 
 def render_text(
@@ -92,10 +93,3 @@ def render_text(
         reason = f" to fit {shape.max_tokens} tokens" if cuts else ""
         warning = f"records were cut{reason}: {'; '.join(notes(cuts))}"
     return Rendered(text, chosen, data, notes(cuts), warning)
-
-
-def _copy(data: Any) -> Any:
-    """Return lists for tuples, and nothing that the input shares."""
-    if type(data) is dict:
-        return {key: _copy(value) for key, value in data.items()}
-    return [_copy(item) for item in data] if type(data) in ARRAYS else data

@@ -44,11 +44,6 @@ class Scope:
     last: int = 0  # Where in `placed` its last element starts.
     doubt: Line | None = None  # A line that only the count can tell to be an element or not.
 
-    @property
-    def is_full(self) -> bool:
-        declared = self.header and self.header.declared
-        return isinstance(declared, int) and self.count >= declared
-
 
 class Layout:
     def __init__(self, lines: list[Line], doubtful: frozenset[int]) -> None:
@@ -107,14 +102,13 @@ class Layout:
         return True
 
     def is_list_item(self, line: Line, scope: Scope) -> bool:
-        if scope.column is None and line.column > scope.opened_at:
-            return True
         if scope.column is not None and line.column > scope.column:
             raise line.error(f"{excerpt(line.text)} does not line up with the items above it")
-        least = scope.opened_at if scope.column is None else min(scope.column, scope.opened_at + 1)
+        if line.column != scope.opened_at:
+            return line.column > scope.opened_at
         if scope.column is None and scope.depth > 1 and scope.header and not scope.header.key:
             return False  # A hyphen here is the next item of the list around this one.
-        return line.column > scope.opened_at or (is_item(line.text) and line.column >= least)
+        return is_item(line.text) and scope.column in (None, scope.opened_at)
 
     def is_table_row(self, line: Line, scope: Scope) -> bool:
         text = line.text
@@ -128,7 +122,7 @@ class Layout:
         if scope.column is not None and scope.column > scope.opened_at and split_field(text):
             return False
         if is_row(text, scope.header.delimiter):
-            if scope.is_full and split_field(text):
+            if scope.header.is_met_by(scope.count) and split_field(text):
                 scope.doubt = line
             return True
         # With a colon in its first cell, it is a row for the decoder to refuse, or a field.

@@ -59,6 +59,9 @@ class LooseHeader(NamedTuple):
         marks = ":" * self.keyed + self.delimiter.strip(",")
         return f"{self.key}[{count}{marks}]{self.fields}:{self.inline}"
 
+    def is_met_by(self, count: int) -> bool:
+        return self.declared is not None and count >= self.declared
+
     def cells(self, text: str) -> list[str]:
         return split_cells(text, self.delimiter)
 

@@ -89,7 +89,7 @@ class Run:
 
     margin: int
     is_root_array: bool = False
-    keys: list[str] = field(default_factory=list)
+    has_keys: bool = False
     has_header: bool = False
     has_capitals: bool = False
     only_asides: bool = True
@@ -122,7 +122,7 @@ class Run:
         beside = None if after_gap else line
         if self.is_root_array or self.ends_talk(pair[0], after_gap):
             return False
-        if self.keys and _is_talk(*pair, beside, self.has_capitals or goes_on):
+        if self.has_keys and _is_talk(*pair, beside, self.has_capitals or goes_on):
             return False
         self.header, self.width = None, 0
         self.only_asides = self.only_asides and _is_aside(*pair)
@@ -136,18 +136,18 @@ class Run:
     def may_open(self, header: LooseHeader, after_gap: bool) -> bool:
         if self.ends_talk(header.key, after_gap):
             return False
-        return not self.keys or bool(header.key and not _is_wordy(header.key))
+        return not self.has_keys or bool(header.key and not _is_wordy(header.key))
 
     def open(self, header: LooseHeader, is_field: bool) -> None:
         if is_field:
-            self.is_root_array = not (self.keys or header.key or header.keyed)
+            self.is_root_array = not (self.has_keys or header.key or header.keyed)
             self.add_key(header.key)
         self.has_header, self.header = True, None if header.inline or header.keyed else header
         self.width = header.count_fields() if self.header and is_field else 0
         self.count, self.is_indented = 0, False
 
     def add_key(self, key: str) -> None:
-        self.keys.append(key)
+        self.has_keys = True
         self.has_capitals = self.has_capitals or key[:1].isupper()
 
     def is_element(self, line: Line, after_gap: bool, following: Line | None) -> bool:
@@ -164,7 +164,7 @@ class Run:
             return False
         if self.is_indented and width == 1:
             return False
-        is_full = header.declared is not None and self.count >= header.declared
+        is_full = header.is_met_by(self.count)
         if is_sentence(text, header.delimiter):
             if width != (self.width or width) or self.is_indented:
                 return False

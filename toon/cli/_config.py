@@ -59,15 +59,15 @@ class Config:
             return Setting(flag, f"--{key}")
         if key == "format" and (value := os.environ.get(self.variable, "").strip()):
             return Setting(value, self.variable)
-        for path, table in self.tables.items():
-            if key in table:
-                return Setting(table[key], str(path))
+        for path, data in self.files.items():
+            if key in data["output"]:
+                return Setting(data["output"][key], str(path))
         return Setting(default, "default")
 
     @cached_property
-    def tables(self) -> dict[Path, dict[str, Any]]:
+    def files(self) -> dict[Path, dict[str, Any]]:
         paths = [self.project_file(), self.global_file()]
-        return {path: output_table(path) for path in paths if os.path.isfile(path)}
+        return {path: read_settings(path) for path in paths if os.path.isfile(path)}
 
     def project_file(self) -> Path:
         """Return the nearest file upward, or where a new one would go."""
@@ -85,11 +85,11 @@ class Config:
 
     def likely_mistakes(self) -> Iterator[str]:
         """A file may hold an app's own settings, so only near misses are reported."""
-        for path, table in self.tables.items():
-            for key in table.keys() - CHECKS:
+        for path, data in self.files.items():
+            for key in data["output"].keys() - CHECKS:
                 for near in get_close_matches(key, CHECKS, 1, 0.8):
                     yield f"{path}: output.{key} has no effect; did you mean output.{near}?"
-            for key in read_config(path)[1].keys() - {"output"}:
+            for key in data.keys() - {"output"}:
                 if key in CHECKS or get_close_matches(key, ["output"], 1, 0.8):
                     yield f"{path}: {key} has no effect; settings go under [output]"
 
@@ -109,12 +109,13 @@ def read_config(path: Path) -> tuple[str, dict[str, Any]]:
     return text, data
 
 
-def output_table(path: Path) -> dict[str, Any]:
-    table: dict[str, Any] = read_config(path)[1].get("output", {})
-    for key in table:
+def read_settings(path: Path) -> dict[str, Any]:
+    """Return a config file's data, with an output table that drops no data."""
+    data = read_config(path)[1]
+    for key in data.setdefault("output", {}):
         if key.replace("-", "_") in _DROPS_DATA:
             raise UsageError(
                 f"{path}: output.{key} would drop data unseen, so config cannot set it;"
                 f" remove it, and pass --{key.replace('_', '-')}"
             )
-    return table
+    return data

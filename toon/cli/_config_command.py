@@ -4,7 +4,7 @@ import argparse
 import os
 
 from toon._prompt.tokens import ESTIMATE
-from toon.cli._config import CHECKS, Config, Setting, checked, output_table
+from toon.cli._config import CHECKS, Config, Setting, checked, read_settings
 from toon.cli._config_edit import set_value
 from toon.cli._console import Console, Level
 from toon.cli._files import output_to
@@ -48,5 +48,5 @@ def _current(config: Config, key: str, is_global: bool) -> Setting:
     if not is_global:
         return config.find(key, None, _DEFAULTS[key])
     path = config.global_file()
-    table = output_table(path) if os.path.isfile(path) else {}
+    table = read_settings(path)["output"] if os.path.isfile(path) else {}
     return Setting(table[key], str(path)) if key in table else Setting(_DEFAULTS[key], "default")
