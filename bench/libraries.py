@@ -26,5 +26,5 @@ def load_library(name: str) -> Library:
     if name in (OURS, OURS_PURE):
         if not module.ACCELERATED:
             raise SystemExit("the accelerator is not loaded; build it, and unset TOON_PURE")
-        module._native.ACCELERATED = name == OURS
+        module._native.use(name == OURS)
     return Library(module.dumps, getattr(module, "loads", None))

@@ -36,7 +36,7 @@ def _write(name: str, value: Any, format: str) -> str | None:
     if format == "csv":
         return _csv(value)
     if format not in _STYLES:
-        return toon.render(value, format)
+        return toon.render(value, "json" if format == "json" else "json-compact")
     text = toon.dumps(value, **_STYLES[format])
     if toon.loads(text, unpack=format == "toon-packed") != value:
         raise SystemExit(f"{name} does not survive a round trip as {format}, so it is not counted")

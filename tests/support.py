@@ -57,11 +57,11 @@ def python(*args, input=b"", env=None, **options):
 
 @contextmanager
 def pure_python():
-    was, _native.ACCELERATED = _native.ACCELERATED, False
+    _native.use(False)
     try:
         yield
     finally:
-        _native.ACCELERATED = was
+        _native.use(toon.ACCELERATED)
 
 
 def exact(value):

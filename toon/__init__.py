@@ -7,7 +7,7 @@
 
 import typing as _typing
 
-from toon._codec.api import dump, dumps, iterencode, iterrows, load, loads
+from toon._api import dump, dumps, iterencode, iterrows, load, loads
 from toon._errors import ToonDecodeError, ToonEncodeError, ToonError
 from toon._native import ACCELERATED
 
@@ -19,19 +19,23 @@ decode = loads
 
 # Loaded on first use, to keep `import toon` quick.
 _LAZY = {
-    "Reply": "toon._reply.reply",
-    "Table": "toon._codec.table",
-    "chunks": "toon._prompt.chunks",
-    "compare": "toon._prompt.compare",
-    "count_tokens": "toon._prompt.tokens",
-    "parse_reply": "toon._reply.reply",
-    "render": "toon._prompt.render",
-    "template": "toon._reply.template",
+    "Comparison": "toon._prompt",
+    "Repair": "toon._reply",
+    "Reply": "toon._reply",
+    "Table": "toon._values",
+    "chunks": "toon._prompt",
+    "compare": "toon._prompt",
+    "count_tokens": "toon._prompt",
+    "parse_reply": "toon._reply",
+    "render": "toon._prompt",
+    "template": "toon._reply",
 }
 
 __all__ = [
     "ACCELERATED",
     "SPEC_VERSION",
+    "Comparison",
+    "Repair",
     "Reply",
     "Table",
     "ToonDecodeError",
@@ -55,13 +59,9 @@ __all__ = [
 
 if _typing.TYPE_CHECKING:
     from toon import cli as cli
-    from toon._codec.table import Table
-    from toon._prompt.chunks import chunks
-    from toon._prompt.compare import compare
-    from toon._prompt.render import render
-    from toon._prompt.tokens import count_tokens
-    from toon._reply.reply import Reply, parse_reply
-    from toon._reply.template import template
+    from toon._prompt import Comparison, chunks, compare, count_tokens, render
+    from toon._reply import Repair, Reply, parse_reply, template
+    from toon._values import Table
 else:
 
     def __getattr__(name: str) -> object:

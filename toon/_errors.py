@@ -1,6 +1,15 @@
 """The errors that callers see, and the one that grammar rules raise on the way."""
 
-from collections.abc import Iterable
+from enum import Enum
+
+
+class Cure(Enum):
+    """What to do about an error, in a Python caller's words. The command line has its own."""
+
+    LENIENT = "use spaces, or turn strict mode off"
+    DETECT_INDENT = 'if the text uses another width, pass indent="auto"'
+    REPAIR = "parse_reply can repair this"
+    LIFT_EXPANSION = "if you trust the text, pass max_expansion=None"
 
 
 class ToonError(ValueError):
@@ -39,6 +48,7 @@ class ToonDecodeError(ToonError):
     """
 
     __module__ = "toon"
+    _cure: Cure | None = None
 
     def __init__(self, msg: str, line: int = 1, column: int = 1, source: str = "") -> None:
         super().__init__(msg, line, column, source)
@@ -54,18 +64,29 @@ class ToonDecodeError(ToonError):
         return f"{type(self).__name__}({self.msg!r}, line={self.line}, column={self.column})"
 
 
+def cause_and_cure(error: ToonDecodeError) -> tuple[str, Cure | None]:
+    """Take an error's message apart, for a caller that words the cure itself."""
+    cure = error._cure
+    return error.msg.removesuffix(f"; {cure.value}") if cure else error.msg, cure
+
+
 class Fault(Exception):
     """Raised by a rule that sees one token or value. Its caller knows the place."""
 
-    def __init__(self, msg: str, token: str = "", offset: int = 0) -> None:
-        self.msg = msg
+    def __init__(
+        self, msg: str, token: str = "", offset: int = 0, cure: Cure | None = None
+    ) -> None:
+        self.msg = f"{msg}; {cure.value}" if cure else msg
         self.token = token
         self.offset = offset
+        self.cure = cure
 
     def on_line(self, number: int, source: str) -> ToonDecodeError:
         start = source.find(self.token) if self.token else -1
         column = start + self.offset if start >= 0 else len(source) - len(source.lstrip(" \t"))
-        return ToonDecodeError(self.msg, number, column + 1, source)
+        error = ToonDecodeError(self.msg, number, column + 1, source)
+        error._cure = self.cure
+        return error
 
 
 def error_at(msg: str, text: str, offset: int, first_line: int = 1) -> ToonDecodeError:
@@ -77,17 +98,9 @@ def error_at(msg: str, text: str, offset: int, first_line: int = 1) -> ToonDecod
     return ToonDecodeError(msg, line, offset - start + 1, source.removesuffix("\r"))
 
 
-def format_path(steps: Iterable[str | int]) -> str:
-    """Spell keys and indexes as users[3].created."""
-    parts = []
-    for step in steps:
-        if isinstance(step, int):
-            parts.append(f"[{step}]")
-        elif step and step.isprintable() and not set(step) & set(".[]"):
-            parts.append(f".{step}")
-        else:
-            parts.append(f"[{step!r}]")
-    return "".join(parts).removeprefix(".")
+def printable(name: str) -> str:
+    """Keep a name from the data from forging a line or steering a terminal."""
+    return name if name.isprintable() else repr(name)
 
 
 def excerpt(text: str) -> str:

@@ -55,16 +55,16 @@ def test_both_paths_read_the_same(text, strict, indent):
 
 @given(draw.values | draw.ragged_values, draw.styles, st.booleans())
 def test_no_plain_value_is_declined(value, style, canonical):
-    text = _native.speedups.encode(value, style["delimiter"], style["indent"], canonical)
+    text = _native.encode(value, style["delimiter"], style["indent"], canonical)
     assert text is not None
-    assert _native.speedups.decode(text, style["indent"]) is not NotImplemented
+    assert _native.decode(text, style["indent"]) is not NotImplemented
 
 
 @given(draw.mutated(documents))
 def test_no_valid_document_is_declined(text):
     with pure_python():
         is_valid = type(outcome(lambda: toon.loads(text))) is str
-    assert (_native.speedups.decode(text, 2) is not NotImplemented) == is_valid
+    assert (_native.decode(text, 2) is not NotImplemented) == is_valid
 
 
 def test_floats_are_written_and_read_as_python_does():

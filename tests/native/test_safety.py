@@ -47,7 +47,7 @@ def test_nothing_leaks(call):
     def growth():
         before = in_use()
         for _ in range(200):
-            call(_native.speedups)
+            call(_native)
         return max(after - first for first, after in zip(before, in_use(), strict=True))
 
     tracemalloc.start()

@@ -1,1 +1,17 @@
-"""Values to text and back. spec/format.md states the rules that these modules follow."""
+"""Plain data to text and back. spec/format.md states the rules that these modules follow."""
+
+from toon._codec.decoder import Decoder, cell_splitter, check_level, is_row
+from toon._codec.encoder import Encoder, Memo, write_comment, write_entries
+from toon._codec.rows import elements_at
+
+__all__ = [
+    "Decoder",
+    "Encoder",
+    "Memo",
+    "cell_splitter",
+    "check_level",
+    "elements_at",
+    "is_row",
+    "write_comment",
+    "write_entries",
+]

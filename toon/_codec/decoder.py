@@ -7,20 +7,25 @@ itself included. Arrays are generators, so that `iterrows` can hand on each elem
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from toon import _native
-from toon._codec.headers import (
+from toon._errors import Fault, ToonDecodeError, excerpt, plural
+from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
+from toon._syntax import (
+    END,
     Header,
+    Line,
     build_record,
+    cells_reader,
     count_leaves,
     count_levels,
     end_of_key,
+    find_colon,
+    indent_cure,
+    prepare_lines,
     read_header,
+    read_key,
+    scalar_reader,
+    split_cells,
 )
-from toon._codec.lines import END, Line, indent_cure, prepare_lines
-from toon._codec.options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
-from toon._codec.scalars import cells_reader, read_key, scalar_reader
-from toon._codec.strings import find_colon, split_cells
-from toon._errors import Fault, ToonDecodeError, excerpt, plural
 
 
 class Decoder:
@@ -30,8 +35,9 @@ class Decoder:
         self.options = options
         self.scalar = scalar_reader(options)
         self.cells = cells_reader(options, self.scalar)
-        self.next_line = prepare_lines(lines, options).__next__
-        self.line: Line = self.next_line()
+        self.line = Line()
+        self.advance = prepare_lines(lines, options, self.line).__next__
+        self.advance()
         self.in_array = False  # Past an array's first element, where no line may be blank.
         self.known_headers: dict[str, Header] = {}
         self.known_readers: dict[Hashable, Callable[[str], Any]] = {}
@@ -40,30 +46,30 @@ class Decoder:
         try:
             value = self.root()
             self.end_of_document()
-        except Fault as fault:
+        except (Fault, RecursionError) as fault:
             raise self.placed(fault) from None
-        except RecursionError:
-            raise ToonDecodeError(NO_STACK, self.line[2]) from None
         return value
 
-    def placed(self, fault: Fault) -> ToonDecodeError:
-        return fault.on_line(self.line[2], self.line[4])
+    def placed(self, fault: Fault | RecursionError) -> ToonDecodeError:
+        if isinstance(fault, RecursionError):
+            return ToonDecodeError(NO_STACK, self.line.number)
+        return fault.on_line(self.line.number, self.line.source)
 
     def root(self) -> Any:
-        depth, text, number, _, source = self.line
+        text, number, source = self.line.text, self.line.number, self.line.source
         if header := self.root_header():
             return self.headed(header, 0, 1)
-        if depth == END or self.opens_object(text):
+        if self.line.depth == END or self.opens_object(text):
             return self.object(0, 1)
         value = self.value(text, 1)
-        self.line = self.next_line()
-        if self.line[0] != END and text != "[]":
+        self.advance()
+        if self.line.depth != END and text != "[]":
             raise _no_colon(text).on_line(number, source)
         return value
 
     def root_header(self) -> Header | None:
-        depth, text, *_ = self.line
-        if depth > 0:
+        text = self.line.text
+        if self.line.depth > 0:
             raise Fault("the first line is indented; it must start at the margin")
         return self.header(text, 0) if end_of_key(text) == 0 and text[0] == "[" else None
 
@@ -71,8 +77,8 @@ class Decoder:
         return end_of_key(first_line) >= 0
 
     def end_of_document(self) -> None:
-        if self.line[0] != END:
-            raise Fault(f"found {excerpt(self.line[1])} after the end of the root value")
+        if self.line.depth != END:
+            raise Fault(f"found {excerpt(self.line.text)} after the end of the root value")
 
     def value(self, token: str, level: int) -> Any:
         """Read what stands alone after a colon or a hyphen."""
@@ -84,17 +90,14 @@ class Decoder:
     def object(self, depth: int, level: int) -> dict[str, Any]:
         """Read the fields that stand at `depth`."""
         result: dict[str, Any] = {}
-        scalar, next_line = self.scalar, self.next_line
-        while True:
-            line_depth, text, _, blank, _ = self.line
-            if line_depth != depth:
-                break
-            if blank:
-                self.blank_line(blank)
+        scalar, advance, line = self.scalar, self.advance, self.line
+        while line.depth == depth:
+            if line.blank_above:
+                self.blank_line(line.blank_above)
             # A field whose key is a word needs few of the rules.
-            key, _, token = text.partition(": ")
+            key, _, token = line.text.partition(": ")
             if not token or not key.isidentifier() or key in result:
-                self.field(result, text, depth, level)
+                self.field(result, line.text, depth, level)
                 continue
             if token[0] > "9" and len(token) > 5:  # No number, literal or quote starts so.
                 result[key] = token
@@ -104,8 +107,8 @@ class Decoder:
                 result[key] = []
             else:
                 result[key] = self.value(token.lstrip(" "), level + 1)
-            self.line = next_line()
-        if line_depth > depth:
+            advance()
+        if line.depth > depth:
             raise self.stray_line()
         return result
 
@@ -117,7 +120,7 @@ class Decoder:
             result[key] = self.headed(rest, depth, level + 1)
         elif rest:
             result[key] = self.value(rest, level + 1)
-            self.line = self.next_line()
+            self.advance()
         else:
             inner = self.open_scope(depth, level + 1)
             result[key] = self.object(inner, level + 1)
@@ -175,8 +178,8 @@ class Decoder:
         check_level(level)
         values = self.cells(text, header.delimiter)
         if header.declared != f"{len(values)}":
-            self.wrong_count(header, self.line, len(values), "value")
-        self.line = self.next_line()
+            self.wrong_count(header, len(values), "value", self.line.number, self.line.source)
+        self.advance()
         return values
 
     def items(self, header: Header, depth: int, level: int) -> Iterator[Any]:
@@ -184,7 +187,7 @@ class Decoder:
             hyphen, _, rest = text.partition(" ")
             if hyphen != "-":
                 raise Fault(f'expected a list item that starts with "- " but found {excerpt(text)}')
-            yield self.item(rest.lstrip(" "), self.line[0], level + 1)
+            yield self.item(rest.lstrip(" "), self.line.depth, level + 1)
 
     def item(self, text: str, depth: int, level: int) -> Any:
         if text[:1] == "[":
@@ -198,13 +201,14 @@ class Decoder:
                 return self.headed(header, depth, level)
         if text and (":" not in text or ('"' in text and end_of_key(text) < 0)):
             value = self.value(text, level)
-            self.line = self.next_line()
+            self.advance()
             return value
         check_level(level)
         if not text:
-            self.line = self.next_line()
+            self.advance()
             return {}
-        self.line = depth + 1, text, self.line[2], 0, self.line[4]  # A hyphen is one indent.
+        line = self.line
+        line.depth, line.text, line.blank_above = depth + 1, text, 0  # A hyphen is one indent.
         return self.object(depth + 1, level)
 
     def rows(self, header: Header, depth: int, level: int) -> Iterator[Any]:
@@ -216,7 +220,7 @@ class Decoder:
                     " a colon, or indent a field less"
                 )
             yield record(text)
-            self.line = self.next_line()
+            self.advance()
 
     def entries(self, header: Header, depth: int, level: int) -> Iterator[tuple[str, Any]]:
         record = self.known_record_reader(header, level + 1)
@@ -230,22 +234,23 @@ class Decoder:
                 self.duplicate_key(key)
             seen.add(key)
             yield key, record(text[at + 1 :])
-            self.line = self.next_line()
+            self.advance()
 
     def body(self, header: Header, depth: int, level: int, noun: str) -> Iterator[str]:
         """Yield the first line of each element under a header; the caller reads past it."""
-        opening, was_in_array, count = self.line, self.in_array, 0
+        line, was_in_array, count = self.line, self.in_array, 0
+        number, source = line.number, line.source
         inner = self.open_scope(depth, level)
-        while (line := self.line)[0] == inner:
-            if line[3]:
-                self.blank_line(line[3])
+        while line.depth == inner:
+            if line.blank_above:
+                self.blank_line(line.blank_above)
             self.in_array = True
             count += 1
-            yield line[1]
+            yield line.text
         self.in_array = was_in_array
         self.close_scope(depth)
         if header.declared != f"{count}":
-            self.wrong_count(header, opening, count, noun)
+            self.wrong_count(header, count, noun, number, source)
 
     def known_record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         """Small tables under one header repeat too, so their readers are kept."""
@@ -259,7 +264,7 @@ class Decoder:
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         """Return the function that turns the text of one row into its object."""
         fields, delimiter = header.fields, header.delimiter
-        read_cells, scalar = self.cells, self.scalar
+        read_cells = self.cells
         names, width = [name for name, _ in fields], count_leaves(fields)
         levels = count_levels(fields)
         check = cell_splitter(header, level + levels - 1)
@@ -278,30 +283,24 @@ class Decoder:
                 return build_record(fields, iter(values))
             return dict(zip(names, values))  # noqa: B905
 
-        def flat_record(text: str) -> Any:
-            cells = split_cells(text, delimiter) if '"' in text else text.split(delimiter)
-            if len(cells) != width or not text:
-                check(text)
-            return dict(zip(names, map(scalar, cells)))  # noqa: B905
-
-        return record if levels > 1 or _native.ACCELERATED else flat_record
+        return record
 
     def open_scope(self, depth: int, level: int) -> int:
         """Step past a line that opens a scope, and return the depth of the scope's lines."""
         check_level(level)
-        self.line = self.next_line()
-        if self.line[0] <= depth + 1:
+        self.advance()
+        if self.line.depth <= depth + 1:
             return depth + 1
         if self.options.strict:
-            raise Fault(f"this line is indented too far{indent_cure(self.options)}")
-        return self.line[0]
+            raise Fault("this line is indented too far", cure=indent_cure(self.options))
+        return self.line.depth
 
     def close_scope(self, depth: int) -> None:
-        if self.line[0] > depth:
+        if self.line.depth > depth:
             raise self.stray_line()
 
     def stray_line(self) -> Fault:
-        return Fault(f"{excerpt(self.line[1])} is indented under a line that opens nothing")
+        return Fault(f"{excerpt(self.line.text)} is indented under a line that opens nothing")
 
     def blank_line(self, number: int) -> None:
         if self.in_array and self.options.strict:
@@ -311,9 +310,9 @@ class Decoder:
         if self.options.strict:
             raise Fault(f"the key {excerpt(key)} appears twice in one object")
 
-    def wrong_count(self, header: Header, opening: Line, count: int, noun: str) -> None:
+    def wrong_count(self, header: Header, count: int, noun: str, number: int, source: str) -> None:
         if self.options.strict:
-            raise Fault(count_mismatch(header, count, noun)).on_line(opening[2], opening[4])
+            raise Fault(count_mismatch(header, count, noun)).on_line(number, source)
 
 
 def is_row(text: str, delimiter: str) -> bool:

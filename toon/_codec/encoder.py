@@ -9,21 +9,29 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from toon import _native
-from toon._codec.forms import CONTAINERS, Stream, columns, is_inline, keyed_fields, table_fields
-from toon._codec.headers import Fields, build_record, write_header
-from toon._codec.options import WriteOptions
-from toon._codec.quoting import (
+from toon._errors import Fault, ToonEncodeError
+from toon._options import WriteOptions
+from toon._syntax import (
     CELL,
+    CONTAINERS,
     FIELD_VALUE,
     LIST_ITEM,
     ROOT_VALUE,
+    Fields,
     Position,
+    Stream,
+    build_record,
+    check_unicode,
+    columns,
     first_cell,
+    is_inline,
+    keyed_fields,
+    scalar_writer,
+    table_fields,
+    write_column,
+    write_header,
     write_key,
 )
-from toon._codec.scalars import scalar_writer, write_column
-from toon._codec.strings import check_unicode
-from toon._errors import Fault, ToonEncodeError
 
 _BATCH = 256  # Rows or cells in one piece of output.
 _FEW_ROWS = 16
@@ -149,7 +157,7 @@ class Encoder:
                 yield self.delimiter + self.delimiter.join(map(self.cell, batch))
         elif fields and may_be_table:
             yield head + self.table_header(length, fields, keyed=False)
-            model = _native.ACCELERATED and build_record(fields, repeat(None))
+            model = build_record(fields, repeat(None))
             for batch in batches:
                 yield self.accelerated(batch, model, inner) or self.rows(batch, fields, inner)
         else:
@@ -163,10 +171,8 @@ class Encoder:
 
     def accelerated(self, batch: Sequence[Any], model: Any, margin: str) -> str | None:
         """Write rows with the fields of `model`, or else list items, if the accelerator will."""
-        if not _native.ACCELERATED:
-            return None
-        return _native.speedups.encode_elements(
-            batch, model, len(margin) - 1, self.delimiter, len(self.indent), bool(self.canonical)
+        return _native.encode_elements(
+            batch, model, len(margin) - 1, self.delimiter, len(self.indent), self.canonical
         )
 
     def item(self, item: Any, margin: str) -> Iterable[str]:

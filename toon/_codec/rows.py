@@ -1,86 +1,64 @@
 """Reading one array of a document lazily, with the decoder's own rules."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 from toon._codec.decoder import Decoder
-from toon._codec.headers import Header
-from toon._codec.lines import END, decode_utf8
-from toon._codec.options import NO_STACK, ReadOptions
-from toon._codec.paths import Path, array_at, no_array, rest_of_path
-from toon._codec.reading import apply_hook, decoder_for, undecodable
-from toon._errors import Fault, ToonDecodeError
+from toon._errors import Fault
+from toon._syntax import END, EVERY, Header, ValuePath, array_at, first_step, rest_after
 
 
 class _Scope(NamedTuple):
     depth: int
 
 
-def read_rows(
-    lines: Iterable[str] | Iterable[bytes], path: str | Sequence[str] | None, options: ReadOptions
-) -> Iterator[Any]:
-    decoder = decoder_for(_single_lines(lines), options)
-    hook = options.object_hook
+def elements_at(decoder: Decoder, path: ValuePath) -> Iterator[Any]:
+    """Stream an array that keys alone lead to. Any other path goes to the resolver."""
     try:
-        for row in _from_root(decoder, path or ()):
-            yield apply_hook(row, hook) if hook else row
-    except Fault as fault:
+        header = decoder.root_header()
+        if header and not header.keyed and path in ("", ".", (), []):
+            yield from decoder.elements(header, 0, 1)
+            decoder.end_of_document()
+        elif header or decoder.line.depth == END or not decoder.opens_object(decoder.line.text):
+            yield from array_at(decoder.document(), path).value
+        elif (passed := (yield from _from_object(decoder, path, 0, 1))) is not None:
+            yield from array_at(passed, path).value
+    except (Fault, RecursionError) as fault:
         raise decoder.placed(fault) from None
-    except RecursionError:
-        raise ToonDecodeError(NO_STACK, decoder.line[2]) from None
 
 
-def _single_lines(lines: Iterable[str] | Iterable[bytes]) -> Iterator[str]:
-    number = 0
-    try:
-        for line in [lines] if isinstance(lines, str | bytes) else lines:
-            text = line if isinstance(line, str) else decode_utf8(line, number + 1)
-            for part in text.removesuffix("\n").split("\n"):
-                number += 1
-                yield part
-    except UnicodeDecodeError as error:
-        raise undecodable(error, number + 1) from None
-
-
-def _from_root(decoder: Decoder, path: Path) -> Iterator[Any]:
-    header = decoder.root_header()
-    depth, text, *_ = decoder.line
-    if header and not header.keyed:
-        if path:
-            raise no_array(path, "", [], "the root is an array, so leave the path out")
-        yield from decoder.elements(header, 0, 1)
-    elif header or depth == END or not decoder.opens_object(text):
-        yield from array_at(decoder.root(), path)
-    else:
-        yield from _from_object(decoder, path, "", 0, 1)
-        return  # What follows the array is never read.
-    decoder.end_of_document()
-
-
-def _from_object(decoder: Decoder, path: Path, where: str, depth: int, level: int) -> Iterator[Any]:
-    keys = []
-    while decoder.line[0] == depth:
+def _from_object(
+    decoder: Decoder, path: ValuePath, depth: int, level: int
+) -> Generator[Any, None, dict[str, Any] | None]:
+    """Yield the array, and read no further. Failing that, return what the path may need."""
+    passed: dict[str, Any] = {}
+    step, rest = first_step(path)
+    while decoder.line.depth == depth:
         key, value = _open_field(decoder, depth, level)
-        keys.append(key)
-        remaining = rest_of_path(path, key)
-        here = f"{where}.{key}" if where else key
-        if remaining is None or (remaining and isinstance(value, Iterator)):
-            _skip(decoder, value, level + 1)
-            continue
-        if isinstance(value, _Scope):
-            yield from _from_object(decoder, remaining, here, value.depth, level + 1)
-        else:
-            yield from value if isinstance(value, Iterator) else array_at(value, remaining, here)
+        if key == step and isinstance(value, _Scope):
+            value = yield from _from_object(decoder, rest, value.depth, level + 1)
+            if value is None:
+                return None
+        elif key == step and isinstance(value, Iterator) and not rest:
+            yield from value
             decoder.close_scope(depth)
-        return
+            return None
+        elif key != step and step is not EVERY and rest_after(path, key) is None:
+            _skip(decoder, value, level + 1)
+            value = None
+        elif isinstance(value, _Scope):
+            value = decoder.object(value.depth, level + 1)
+        elif isinstance(value, Iterator):
+            value = list(value)
+        passed[key] = value
     decoder.close_scope(depth)
-    raise no_array(path, where, keys)
+    return passed
 
 
 def _open_field(decoder: Decoder, depth: int, level: int) -> tuple[str, Any]:
     """Start on a field. An array comes as an iterator and an object as a _Scope, both unread."""
-    text = decoder.line[1]
+    text = decoder.line.text
     key, rest = decoder.split_field(text)
     if isinstance(rest, Header) and not rest.keyed:
         return key, iter(decoder.elements(rest, depth, level + 1))
@@ -96,5 +74,5 @@ def _skip(decoder: Decoder, value: Any, level: int) -> None:
     if isinstance(value, Iterator):
         deque(value, maxlen=0)
     elif isinstance(value, _Scope):
-        while decoder.line[0] == value.depth:
+        while decoder.line.depth == value.depth:
             _skip(decoder, _open_field(decoder, value.depth, level)[1], level + 1)

@@ -1,15 +1,36 @@
-"""The optional accelerator. Each of its functions may decline, and Python then does the work.
+"""The optional accelerator, and the one place that decides whether it is used.
 
-`speedups` exists only where ACCELERATED is true.
+Each function may decline, and Python then does the work. Without the accelerator each always
+does, so a caller never asks which path it is on. _speedups.pyi says what each takes and gives.
 """
 
 import os
+from typing import TYPE_CHECKING
 
-ACCELERATED = os.environ.get("TOON_PURE", "") in ("", "0")
-if ACCELERATED:
+# What each function answers when it declines.
+_DECLINES = {
+    "decode": NotImplemented,
+    "decode_cells": None,
+    "encode": None,
+    "encode_cells": None,
+    "encode_elements": None,
+    "encode_json": None,
+    "is_plain": None,
+}
+
+if TYPE_CHECKING:
+    from toon._native._speedups import *  # noqa: F403
+
+
+def use(wanted: bool) -> bool:
+    """Bind the functions to C or to their declines, and tell whether it is C."""
     try:
-        from toon._native import _speedups
-
-        speedups = _speedups
+        speedups = __import__("_speedups", globals(), level=1) if wanted else None
     except ImportError:
-        ACCELERATED = False
+        speedups = None
+    for name, answer in _DECLINES.items():
+        globals()[name] = getattr(speedups, name) if speedups else lambda *_, it=answer: it
+    return bool(speedups)
+
+
+ACCELERATED = use(os.environ.get("TOON_PURE", "") in ("", "0"))

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-def encode(value: Any, delimiter: str | None, indent: int, canonical: bool, /) -> str | None:
+def encode(value: Any, delimiter: str | None, indent: int | None, canonical: bool, /) -> str | None:
     """Write a whole document."""
 
 def encode_elements(
@@ -23,10 +23,10 @@ def encode_cells(
 def encode_json(value: Any, /) -> str | None:
     """Write compact JSON."""
 
-def is_plain(value: Any, depth: int, /) -> bool:
+def is_plain(value: Any, depth: int, /) -> bool | None:
     """Tell whether a value with `depth` containers around it needs no conversion."""
 
-def decode(text: object, indent: int | str, /) -> Any:
+def decode(text: object, indent: int | str | None, /) -> Any:
     """Read a strictly valid document. None is a value, so this declines with NotImplemented."""
 
 def decode_cells(row: str, delimiter: str, /) -> list[Any] | None:

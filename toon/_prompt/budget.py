@@ -10,10 +10,10 @@ from heapq import merge
 from itertools import accumulate, islice, repeat
 from typing import Any, TypeAlias
 
-from toon._codec.json_text import write_json
 from toon._errors import ToonError
-from toon._prompt.cuts import ARRAYS, Cut, Steps, replaced
+from toon._prompt.cuts import ARRAYS, Cut, replaced
 from toon._prompt.search import most_that_fit
+from toon._syntax import Steps, write_json
 
 Measure: TypeAlias = Callable[[Any, Mapping[Steps, Cut]], int]
 Section: TypeAlias = tuple[Steps, Any]

@@ -1,11 +1,10 @@
 """Arrays that lose records, and the notes that say so."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from toon._errors import format_path
+from toon._syntax import Steps, format_path
 
-Steps: TypeAlias = tuple[str | int, ...]
 ARRAYS = (list, tuple)
 _MOST_NOTES = 10
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from toon._codec.forms import keyed_fields
 from toon._prompt.cuts import ARRAYS
+from toon._syntax import keyed_fields
 
 
 def without_empties(value: Any) -> Any:

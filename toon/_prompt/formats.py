@@ -1,14 +1,15 @@
 """The output formats, by name, for data that is already plain."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from toon._codec.json_text import write_json
-from toon._codec.options import WriteOptions
-from toon._codec.writing import write
 from toon._errors import ToonError
+from toon._options import WriteOptions
 from toon._prompt.tokens import TokenCounter
+from toon._steps import write
+from toon._syntax import write_json
 
+Format: TypeAlias = Literal["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"]
 TOON_FORMATS = ("toon", "toon-packed")
 FORMATS = (*TOON_FORMATS, "json", "json-compact", "jsonl", "auto")
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from toon._codec.normalise import Normaliser
-from toon._codec.options import WriteOptions
-from toon._codec.writing import plain
 from toon._errors import ToonError
-from toon._prompt.cuts import Cut, Steps, outermost_arrays
+from toon._options import WriteOptions
+from toon._prompt.cuts import Cut, outermost_arrays
 from toon._prompt.empties import without_empties
 from toon._prompt.fields import Selection, field_names, no_such_field
-from toon._prompt.limit import Limiter
+from toon._prompt.limit import gathered
+from toon._syntax import Steps
+from toon._values import lazy, plain, settled
 
 
 class Shape(NamedTuple):
@@ -28,33 +28,31 @@ def check_count(name: str, value: Any, least: int) -> None:
 
 def shaped(obj: Any, shape: Shape, options: WriteOptions) -> tuple[Any, dict[Steps, Cut]]:
     names = None if shape.fields is None else field_names(shape.fields)
-    # A value that cannot be encoded is no error if the selection leaves it out.
-    keep_unknown = names is not None
-    cuts: dict[Steps, Cut] = {}
-    left_out: dict[Steps, Any] = {}
-    if shape.limit is None:
-        data = Normaliser(options, keep_unknown=keep_unknown).root(obj)
-    else:
+    if shape.limit is not None:
         check_count("limit", shape.limit, 0)
-        limiter = Limiter(int(shape.limit), options, keep_unknown)
-        data, cuts, left_out = limiter.root(obj), limiter.cuts, limiter.left_out
+    elif names is None:
+        obj = plain(obj, options)
+    ends: dict[Steps, tuple[Cut, Any]] = {}
+    data = gathered(lazy(obj, options), shape.limit, (), ends)
+    cuts = {steps: cut for steps, (cut, _) in ends.items()}
+    left_out = {steps: rest for steps, (_, rest) in ends.items()}
     if names is not None:
         selection = Selection(names)
         selected = selection.apply(data)
         if not shape.fields_may_be_absent:
-            _check_names(selection, data, left_out, options)
-        data = plain(selected, options._replace(sort_keys=False))
+            _check_names(selection, data, left_out)
+        data = selected
         cuts = {steps: cuts[steps] for steps, _ in outermost_arrays(data) if steps in cuts}
+    data = settled(data)
     return without_empties(data) if shape.omit_empty else data, cuts
 
 
-def _check_names(
-    selection: Selection, data: Any, left_out: dict[Steps, Any], options: WriteOptions
-) -> None:
+def _check_names(selection: Selection, data: Any, left_out: dict[Steps, Any]) -> None:
     for steps, rest in left_out.items():  # An optional field may first appear past the limit.
         if selection.missing:
+            rest = [gathered(item) for item in rest]
             for key in reversed(steps):
                 rest = {key: rest}
-            selection.apply(Normaliser(options, keep_unknown=True).root(rest))
+            selection.apply(rest)
     if selection.missing:
         raise no_such_field(selection.missing[0], data)

@@ -1,15 +1,22 @@
 """Counting tokens: by the estimate, by a tiktoken vocabulary, or by the caller's function."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import cache, partial
 from threading import Thread
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from toon._errors import ToonError, missing_package
-from toon._prompt.estimate import estimate_tokens
+from toon._estimate import estimate_tokens
 
-Tokenizer: TypeAlias = str | Callable[[str], int] | None
+
+class Encoding(Protocol):
+    """What we use of a tiktoken Encoding."""
+
+    def encode_ordinary(self, text: str, /) -> Sized: ...
+
+
+Tokenizer: TypeAlias = str | Callable[[str], int] | Encoding | None
 ESTIMATE = "estimate"
 _PATIENCE = 15  # Seconds. tiktoken downloads with no timeout, and a firewall may never answer.
 

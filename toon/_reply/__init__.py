@@ -1,1 +1,7 @@
 """Reading a model's reply: finding the data, repairing it, and giving it a type."""
+
+from toon._reply.lines import Repair
+from toon._reply.reply import Reply, parse_reply
+from toon._reply.templates import template
+
+__all__ = ["Repair", "Reply", "parse_reply", "template"]

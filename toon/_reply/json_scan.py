@@ -2,8 +2,8 @@
 
 import re
 
-from toon._codec.json_text import TOKEN
 from toon._reply.lines import has_open_quote
+from toon._syntax import TOKEN
 
 # One token of JSON, or as much of one as stands at the end of the text.
 _STRICT_TOKEN = re.compile(

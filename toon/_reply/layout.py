@@ -9,11 +9,10 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from toon._codec.decoder import is_row
-from toon._codec.headers import end_of_key
-from toon._codec.strings import find_colon
+from toon._codec import is_row
 from toon._errors import excerpt
 from toon._reply.lines import Line, LooseHeader, Repair, is_item, loose_header, split_field
+from toon._syntax import end_of_key, find_colon
 
 _STANDS_FOR_MORE = re.compile(r"[-#( ]*+(\.\.\.|…|[0-9]+ more\b)").match
 

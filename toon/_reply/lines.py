@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from toon._codec.headers import count_leaves, end_of_key, read_header
-from toon._codec.strings import QUOTED_SPAN, find_colon, split_cells
 from toon._errors import Fault, ToonDecodeError
+from toon._syntax import QUOTED_SPAN, count_leaves, end_of_key, find_colon, read_header, split_cells
 
 _COUNT = r" *(?:#?([0-9]++)|[Nn?*]|<\w+>|count|\.\.\.|…)? *+"
 _BRACKETS = re.compile(rf"\[{_COUNT}(:?)([\t|,]?)\]").match

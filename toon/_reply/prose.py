@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from toon._codec.decoder import is_row
+from toon._codec import is_row
 from toon._reply.lines import (
     Line,
     LooseHeader,

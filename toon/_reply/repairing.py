@@ -3,8 +3,6 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from toon._codec.headers import end_of_key
-from toon._codec.strings import find_colon
 from toon._errors import plural
 from toon._reply.finder import Candidate
 from toon._reply.layout import Kind, Layout, Placed
@@ -16,6 +14,7 @@ from toon._reply.lines import (
     is_start_of_header,
     loose_header,
 )
+from toon._syntax import end_of_key, find_colon
 
 
 class Repaired(NamedTuple):

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
-from toon._codec.api import loads
-from toon._codec.json_text import JsonReader
-from toon._codec.strings import BOM
+from toon._api import loads
 from toon._errors import ToonDecodeError
 from toon._reply.blocks import REASONING, split_blocks
 from toon._reply.finder import Candidate, Rank, find_candidates
@@ -16,13 +14,17 @@ from toon._reply.json_scan import whole_part
 from toon._reply.lines import Line, Repair
 from toon._reply.repairing import repair
 from toon._reply.tree import Tree, json_tree, toon_tree
+from toon._syntax import BOM, JsonReader
 
 if TYPE_CHECKING:
     from toon._reply.typed import Target
 
 
+T = TypeVar("T")
+
+
 @dataclass(frozen=True)
-class Reply:
+class Reply(Generic[T]):
     """What was read from a reply. Each repair has a `line` and a `message`.
 
     >>> parse_reply("tags[N]: a,b").repairs[0].message
@@ -31,7 +33,7 @@ class Reply:
 
     __module__ = "toon"
 
-    value: Any
+    value: T
     complete: bool
     repairs: list[Repair]
 
@@ -45,7 +47,11 @@ class _Reading(NamedTuple):
     complete: bool
 
 
-def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply:
+@overload
+def parse_reply(text: str, into: type[T], *, partial: bool = False) -> Reply[T]: ...
+@overload
+def parse_reply(text: str, into: object = None, *, partial: bool = False) -> Reply[Any]: ...
+def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply[Any]:
     """Find the TOON or JSON in a model's reply, and repair what has only one reading.
 
     >>> parse_reply("Sure! Here it is:\\n```toon\\nids[N]: 4,7\\n```").value

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from toon._codec.decoder import Decoder
-from toon._codec.json_text import JsonReader, walk_json
-from toon._codec.options import ReadOptions
-from toon._codec.strings import split_cells, unquote
+from toon._codec import Decoder
+from toon._options import ReadOptions
+from toon._syntax import JsonReader, split_cells, unquote, walk_json
 
 
 class Leaf(NamedTuple):
@@ -30,13 +29,13 @@ class _TreeDecoder(Decoder):
     def leaf(self, token: str) -> Leaf:
         token = token.strip(" ")
         is_quoted = token.startswith('"')
-        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.line[2])
+        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.line.number)
 
     def object(self, depth: int, level: int) -> dict[str, Any]:
         result: dict[str, Any] = {}
-        while self.line[0] == depth:
-            number = self.line[2]
-            self.field(result, self.line[1], depth, level)
+        while self.line.depth == depth:
+            number = self.line.number
+            self.field(result, self.line.text, depth, level)
             self.lines[id(result), next(reversed(result))] = number
         self.close_scope(depth)
         return result

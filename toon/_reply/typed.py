@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from toon._codec.json_text import write_json
-from toon._codec.numbers import NUMBER
-from toon._codec.scalars import LITERALS, read_scalar
-from toon._errors import Fault, ToonDecodeError, excerpt, format_path
+from toon._errors import Fault, ToonDecodeError, excerpt
 from toon._reply.schema import Node, Schema, adapter_for
 from toon._reply.tree import Leaf, Tree
+from toon._syntax import LITERALS, NUMBER, format_path, read_scalar, write_json
 
 _MOST_ERRORS = 5
 

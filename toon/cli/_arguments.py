@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from toon._prompt.formats import FORMATS
+from toon._prompt import FORMATS
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:

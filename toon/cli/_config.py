@@ -8,10 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from toon._codec.options import delimiter_character
 from toon._errors import ToonError
-from toon._prompt.formats import check_format
-from toon._prompt.tokens import ESTIMATE, encoding_name
+from toon._options import delimiter_character
+from toon._prompt import ESTIMATE, check_format, encoding_name
 from toon.cli._console import UsageError
 from toon.cli._source import read_text
 

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from toon._prompt.tokens import ESTIMATE
+from toon._prompt import ESTIMATE
 from toon.cli._config import CHECKS, Config, Setting, checked, read_settings
 from toon.cli._config_edit import set_value
 from toon.cli._console import Console, Level

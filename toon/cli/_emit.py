@@ -5,16 +5,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from toon._codec.json_text import write_json
-from toon._codec.normalise import Normaliser
-from toon._codec.options import WriteOptions, write_options
-from toon._codec.writing import write_pieces
 from toon._errors import plural
-from toon._prompt.cuts import outermost_arrays
-from toon._prompt.formats import FORMATS
-from toon._prompt.render import render_text
-from toon._prompt.shaping import Shape
-from toon._prompt.tokens import counter_for
+from toon._options import WriteOptions, write_options
+from toon._prompt import FORMATS, Shape, counter_for, outermost_arrays, render_text
+from toon._steps import write_pieces
+from toon._syntax import write_json
+from toon._values import plain_rows, row_source
 from toon.cli._config import Config, checked
 from toon.cli._console import Console, Level
 from toon.cli._files import output_to
@@ -83,10 +79,8 @@ class Printer:
             self.setting("tokenizer", tokenizer) if must_count or tokenizer else None
         )
         rendered = None
-        if isinstance(data, Iterator):
-            data = Normaliser(options).convert(data)  # A cursor becomes a Table.
-        if isinstance(data, Iterator):
-            data = self.counted(data)
+        if isinstance(data, Iterator) and (rows := row_source(data)) is not None:
+            data = self.counted(rows)
         with self.console.timing("writing"):
             if isinstance(data, Iterator) and self.can_stream(format):
                 pieces = _stream(data, format, options)
@@ -99,7 +93,7 @@ class Printer:
         if rendered and rendered.warning:
             self.console.lost_data(rendered.warning)
         if rendered and self.flag("stats"):
-            from toon._prompt.compare import compare_plain, draw
+            from toon._prompt import compare_plain, draw
 
             comparison = compare_plain(rendered.data, options, counter)
             self.console.show(draw(comparison, getattr(sys.stderr, "encoding", None)))
@@ -145,5 +139,5 @@ def _stream(rows: Iterator[Any], format: str, options: WriteOptions) -> Iterator
         yield from write_pieces(rows, options)
         yield "\n"
     else:
-        for row in Normaliser(options).each_later(rows):
+        for row in plain_rows(rows, options):
             yield write_json(row) + "\n"

@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import toon
-from toon._codec.json_text import JsonReader
-from toon._codec.options import MAX_DEPTH
-from toon._codec.paths import array_at
-from toon._codec.strings import BOM
-from toon._errors import ToonDecodeError, ToonError
+from toon._errors import Cure, ToonDecodeError, ToonError, cause_and_cure
+from toon._options import MAX_DEPTH
+from toon._syntax import BOM, JsonReader, array_at
 from toon.cli._source import peek
 
+_CURES = {
+    Cure.LENIENT: "use spaces, or pass --no-strict",
+    Cure.DETECT_INDENT: "if the text uses another width, leave out --indent",
+    Cure.REPAIR: "--repair can repair this",
+    Cure.LIFT_EXPANSION: "if you trust the text, pass --max-expansion none",
+}
 _HEADER = r"\[[0-9]+:?[\t|]?\]"
 _LIKE_TOON = re.compile(rf'{_HEADER}[{{:]|\*: |[^\W\d][^"\[:]*({_HEADER}[{{:]|:(\s|$))').match
 _LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of TOON starts so.
@@ -75,7 +79,7 @@ def read_toon(
     value = toon.loads("\n".join(lines), **options)
     if type(value) is str and start[0][0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
-    return array_at(value, path) if path else value
+    return array_at(value, path).value if path else value
 
 
 def watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterator[str]:
@@ -89,8 +93,8 @@ def watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterat
 
 def describe(error: ToonDecodeError, name: str) -> str:
     """Give the place as editors read it, and show the line with a mark under the column."""
-    msg = error.msg.replace('pass indent="auto"', "leave out --indent")
-    msg = msg.replace("turn strict mode off", "pass --no-strict")
+    cause, cure = cause_and_cure(error)
+    msg = f"{cause}; {_CURES[cure]}" if cure else cause
     text = f"{name}:{error.line}:{error.column}: {msg}"
     if not error.source.strip():
         return text

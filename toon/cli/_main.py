@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import toon
-from toon._codec.options import write_options
-from toon._codec.paths import array_at
 from toon._errors import ToonDecodeError, ToonError
-from toon._prompt.formats import TOON_FORMATS
+from toon._options import write_options
+from toon._prompt import TOON_FORMATS
+from toon._syntax import array_at
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
 from toon.cli._inputs import describe, read_json, read_toon, watch_for_marks
@@ -114,7 +114,7 @@ def _read(
         by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
         data = read_json(lines, strict, is_jsonl=args.jsonl or by_name, may_be_empty=args.jsonl)
     if args.path:
-        return array_at([] if isinstance(data, Iterator) else data, args.path)
+        return array_at([] if isinstance(data, Iterator) else data, args.path).value
     return data
 
 

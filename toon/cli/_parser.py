@@ -3,8 +3,8 @@
 import argparse
 
 import toon
-from toon._codec.options import delimiter_character
 from toon._errors import ToonError
+from toon._options import delimiter_character
 from toon.cli._arguments import add_output_arguments, at_least
 
 _EXAMPLES = """\

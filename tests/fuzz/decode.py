@@ -1,0 +1,54 @@
+"""Fuzz the native decoder, with the Python one as the oracle. `run` builds and starts this."""
+
+import sys
+from pathlib import Path
+
+import atheris
+
+import toon
+from toon import _native
+from toon._native import _speedups
+
+_ROWS = [{"id": n, "at": {"x": n + 0.25, "y": -1e-7}, "say": 'é "a",\n\\'} for n in range(2)]
+_SEEDS = [
+    _ROWS,
+    {"keyed": {"a": _ROWS[0], "b c": _ROWS[1]}, "none": [], "empty": {}},
+    [1, [2, [None, True]], {"rows": _ROWS, "k": {"n": 10**30}}, {}, "", "猫: 🙂"],
+    {"": ["", "\x01", 1.7976931348623157e308, 5e-324, 0.1 + 0.2]},
+    "root text",
+]
+
+
+def write_seeds(folder: Path) -> None:
+    texts = [
+        toon.dumps(
+            value, delimiter=delimiter, canonical=canonical, comment="c" if canonical else None
+        )
+        for value in _SEEDS
+        for delimiter in ",\t|"
+        for canonical in (False, True)
+    ]
+    for number, text in enumerate([*texts, "\ufeffa:\r\n    b: 1\r\n\r\n"]):
+        (folder / f"seed-{number}").write_bytes(text.encode())
+
+
+def check(data: bytes) -> None:
+    text = data.decode(errors="surrogateescape")
+    for indent in (2, "auto"):
+        try:
+            expected = toon.loads(text, indent=indent)
+        except toon.ToonDecodeError:
+            expected = NotImplemented
+        value = _speedups.decode(text, indent)
+        assert repr(value) == repr(expected), (value, expected)
+        if value is not NotImplemented:
+            assert _speedups.encode(value, None, 2, False) == toon.dumps(value)
+    for delimiter in ",\t|":
+        _speedups.decode_cells(text, delimiter)
+
+
+if __name__ == "__main__":
+    _native.use(False)  # The public functions are the oracle.
+    write_seeds(Path(sys.argv[1]))
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

@@ -1,0 +1,190 @@
+"""The codec's public functions. Each checks its options; the steps load on first use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from toon import _native
+from toon._files import Readable, Writable, read_file, text_writer
+from toon._options import (
+    Hook,
+    NumberHook,
+    ObjectHook,
+    PairsHook,
+    Width,
+    read_options,
+    write_options,
+)
+
+
+def dumps(
+    obj: Any,
+    *,
+    delimiter: str | None = None,
+    indent: int | None = 2,
+    indent_size: int | None = None,
+    canonical: bool = False,
+    pack: bool = False,
+    comment: str | None = None,
+    spaced: bool = False,
+    sort_keys: bool = False,
+    default: Hook = None,
+) -> str:
+    """Return `obj` as TOON text, with no final newline.
+
+    >>> print(dumps({"users": [{"id": 1, "name": "Ada"}, {"id": 2, "name": "Bo"}]}))
+    users[2]{id,name}:
+      1,Ada
+      2,Bo
+    """
+    # The accelerator declines bad options too, so plain data pays for no check in Python.
+    if comment is None and indent_size is None and not (pack or spaced or sort_keys):
+        text = _native.encode(obj, delimiter, indent, canonical)
+        if text is not None:
+            return text
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+    )
+    from toon._steps import write_value
+
+    return write_value(obj, options)
+
+
+def iterencode(
+    obj: Any,
+    *,
+    delimiter: str | None = None,
+    indent: int | None = 2,
+    indent_size: int | None = None,
+    canonical: bool = False,
+    pack: bool = False,
+    comment: str | None = None,
+    spaced: bool = False,
+    sort_keys: bool = False,
+    default: Hook = None,
+) -> Iterator[str]:
+    """Yield the text of `dumps` in pieces, without holding all of it.
+
+    >>> "".join(iterencode({"squares": (n * n for n in range(4))}))
+    'squares[4]: 0,1,4,9'
+    """
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+    )
+    from toon._steps import write_pieces
+
+    return write_pieces(obj, options)
+
+
+def dump(
+    obj: Any,
+    fp: Writable,
+    *,
+    delimiter: str | None = None,
+    indent: int | None = 2,
+    indent_size: int | None = None,
+    canonical: bool = False,
+    pack: bool = False,
+    comment: str | None = None,
+    spaced: bool = False,
+    sort_keys: bool = False,
+    default: Hook = None,
+) -> None:
+    """Write `obj` to a text or binary file as it is encoded.
+
+    >>> import sys
+    >>> dump({"ok": True}, sys.stdout)
+    ok: true
+    """
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+    )
+    from toon._steps import write_pieces
+
+    write = text_writer(fp)
+    for piece in write_pieces(obj, options):
+        write(piece)
+
+
+def loads(
+    text: str | bytes | bytearray | memoryview,
+    *,
+    strict: bool = True,
+    indent: Width = 2,
+    indent_size: Width = None,
+    unpack: bool = False,
+    parse_float: NumberHook = None,
+    parse_int: NumberHook = None,
+    object_hook: ObjectHook = None,
+    object_pairs_hook: PairsHook = None,
+) -> Any:
+    """Return the value of a TOON document, given as text or as UTF-8.
+
+    >>> loads("tags[2]: red,7")
+    {'tags': ['red', 7]}
+    """
+    is_plain_call = (
+        type(text) is str
+        and type(indent) is int
+        and indent_size is None
+        and not (unpack or parse_float or parse_int or object_hook or object_pairs_hook)
+    )
+    if is_plain_call and (value := _native.decode(text, indent)) is not NotImplemented:
+        return value
+    options = read_options(
+        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+    )
+    from toon._steps import read
+
+    return read(text, options, was_declined=is_plain_call)
+
+
+def load(
+    fp: Readable,
+    *,
+    strict: bool = True,
+    indent: Width = 2,
+    indent_size: Width = None,
+    unpack: bool = False,
+    parse_float: NumberHook = None,
+    parse_int: NumberHook = None,
+    object_hook: ObjectHook = None,
+    object_pairs_hook: PairsHook = None,
+) -> Any:
+    """Return the value of the TOON document in a text or binary file.
+
+    >>> import io
+    >>> load(io.BytesIO(b"id: 7"))
+    {'id': 7}
+    """
+    options = read_options(
+        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+    )
+    from toon._steps import read
+
+    return read(read_file(fp), options)
+
+
+def iterrows(
+    lines: Iterable[str] | Iterable[bytes],
+    path: str | Sequence[str | int] | None = None,
+    *,
+    strict: bool = True,
+    indent: Width = 2,
+    indent_size: Width = None,
+    unpack: bool = False,
+    parse_float: NumberHook = None,
+    parse_int: NumberHook = None,
+    object_hook: ObjectHook = None,
+    object_pairs_hook: PairsHook = None,
+) -> Iterator[Any]:
+    """Yield the elements of the root array, or of the array at `path`, as their lines arrive.
+
+    >>> next(iterrows(["users[2]{id,name}:", "  1,Ada", "  2,Bo"], "users"))
+    {'id': 1, 'name': 'Ada'}
+    """
+    options = read_options(
+        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+    )
+    from toon._steps import read_rows
+
+    return read_rows(lines, path, options)

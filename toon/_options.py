@@ -1,0 +1,110 @@
+"""Options, checked once at the public edge, and the limits that no option changes."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from toon._errors import ToonError
+
+MAX_DEPTH = 200
+TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels"
+NO_STACK = "nesting is too deep for what is left of Python's stack; raise sys.setrecursionlimit"
+DELIMITERS = {"comma": ",", "tab": "\t", "pipe": "|"}
+
+Hook: TypeAlias = Callable[[Any], Any] | None
+NumberHook: TypeAlias = Callable[[str], Any] | None
+ObjectHook: TypeAlias = Callable[[dict[str, Any]], Any] | None
+PairsHook: TypeAlias = Callable[[list[tuple[str, Any]]], Any] | None
+Width: TypeAlias = int | Literal["auto"] | None
+
+
+class WriteOptions(NamedTuple):
+    delimiter: str = ","
+    choose_delimiter: bool = True  # The caller named none, so packing may pick its own.
+    indent: int = 2
+    canonical: bool = False
+    pack: bool = False
+    comment: str | None = None
+    spaced: bool = False
+    sort_keys: bool = False
+    default: Hook = None
+
+
+class ReadOptions(NamedTuple):
+    strict: bool = True
+    indent: int | None = 2  # None: the first indented line sets the width.
+    unpack: bool = False
+    parse_float: NumberHook = None
+    parse_int: NumberHook = None
+    object_hook: ObjectHook = None
+
+
+def write_options(
+    delimiter: str | None = None,
+    indent: int | None = 2,
+    indent_size: int | None = None,
+    canonical: bool = False,
+    pack: bool = False,
+    comment: str | None = None,
+    spaced: bool = False,
+    sort_keys: bool = False,
+    default: Hook = None,
+) -> WriteOptions:
+    width = _one_indent(indent, indent_size)
+    if type(width) is not int or width < 1:
+        raise ToonError(f"indent must be a whole number of spaces from 1 up, not {width!r}")
+    if pack and canonical:
+        raise ToonError("pack and canonical exclude each other: the official encoder never packs")
+    if comment is not None and not isinstance(comment, str):
+        raise ToonError(f"comment must be a string, not {type(comment).__name__}")
+    return WriteOptions(
+        "," if delimiter is None else delimiter_character(delimiter),
+        delimiter is None,
+        width,
+        bool(canonical),
+        bool(pack),
+        comment,
+        spaced,
+        sort_keys,
+        default,
+    )
+
+
+def read_options(
+    strict: bool = True,
+    indent: Width = 2,
+    indent_size: Width = None,
+    unpack: bool = False,
+    parse_float: NumberHook = None,
+    parse_int: NumberHook = None,
+    object_hook: ObjectHook = None,
+    object_pairs_hook: PairsHook = None,
+) -> ReadOptions:
+    width = _one_indent(indent, indent_size)
+    if width != "auto" and (type(width) is not int or width < 1):
+        raise ToonError(
+            f'indent must be "auto" or a whole number of spaces from 1 up, not {width!r}'
+        )
+    return ReadOptions(
+        strict,
+        None if width == "auto" else width,
+        unpack,
+        parse_float,
+        parse_int,
+        (lambda obj: object_pairs_hook([*obj.items()])) if object_pairs_hook else object_hook,
+    )
+
+
+def _one_indent(indent: Width, indent_size: Width) -> int | Literal["auto"]:
+    if indent_size is None:
+        return 2 if indent is None else indent
+    if indent not in (None, 2, indent_size):
+        raise ToonError("indent and indent_size are two names for one option; pass only one")
+    return indent_size
+
+
+def delimiter_character(delimiter: object) -> str:
+    """Return the delimiter that is given by its name or as itself."""
+    for name, character in DELIMITERS.items():
+        if delimiter in (name, character):
+            return character
+    raise ToonError(f"delimiter must be comma, tab, pipe or that character, not {delimiter!r}")

@@ -1,0 +1,6 @@
+"""Packing: marks on names that let ragged data form tables. spec/packing.md defines them."""
+
+from toon._packing.packer import Packer
+from toon._packing.unpacker import Unpacker
+
+__all__ = ["Packer", "Unpacker"]

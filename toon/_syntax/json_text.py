@@ -1,0 +1,165 @@
+"""JSON text, held to the same limits as TOON, with errors that name the cause."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from toon import _native
+from toon._errors import Fault, error_at, excerpt
+from toon._options import MAX_DEPTH, TOO_DEEP
+from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal
+from toon._syntax.strings import QUOTED_SPAN, check_unicode
+
+TOKEN = re.compile(rf'{QUOTED_SPAN}|[\[\]{{}},:]|[^ \t\r\n"\[\]{{}},:]++')
+_MAY_HOLD_SURROGATE = re.compile("\\\\u[dD][89a-fA-F]|[\ud800-\udfff]").search
+_COLON = re.compile(r"[ \t\r\n]*:").match
+_compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+def write_json(value: Any, indent: int | None = None) -> str:
+    """Write plain data as JSON, compact unless it has an indent."""
+    if not indent and (text := _native.encode_json(value)):
+        return text
+    try:
+        return json.dumps(value, ensure_ascii=False, indent=indent) if indent else _compact(value)
+    except TypeError:  # Only a Decimal causes this: json cannot write one as a number.
+        return _write_exact(value, " " * (indent or 0), "\n" if indent else "")
+
+
+def _write_exact(value: Any, indent: str, margin: str) -> str:
+    inner = margin + indent
+    if type(value) is dict and value:
+        colon = ": " if indent else ":"
+        parts = [_compact(k) + colon + _write_exact(v, indent, inner) for k, v in value.items()]
+        return f"{{{inner}{f',{inner}'.join(parts)}{margin}}}"
+    if type(value) in (list, tuple) and value:
+        parts = [_write_exact(item, indent, inner) for item in value]
+        return f"[{inner}{f',{inner}'.join(parts)}{margin}]"
+    return write_decimal(value) if hasattr(value, "as_tuple") else _compact(value)
+
+
+class JsonReader:
+    """Reads JSON with json's scanner; only a text that fails is searched for the place."""
+
+    def __init__(
+        self,
+        parse_float: Callable[[str], Any] | None = None,
+        parse_int: Callable[[str], Any] | None = None,
+        strict: bool = True,
+    ) -> None:
+        self.parse_float = parse_float or read_float
+        self.parse_int = parse_int or read_int
+        self.strict = strict
+        self.decode = json.JSONDecoder(
+            parse_float=self.parse_float,
+            parse_int=parse_int,
+            parse_constant=_refuse_constant,
+            object_pairs_hook=_unique_keys if strict else None,
+        ).decode
+
+    def read(self, text: str, levels: int = MAX_DEPTH, first_line: int = 1) -> Any:
+        """Read a value that nests at most `levels` deep."""
+        try:
+            value = self.decode(text)
+        except json.JSONDecodeError as error:
+            raise error_at(*_explain(error), first_line) from None
+        except (Fault, ValueError, RecursionError):
+            self.find_fault(text, levels, first_line)
+            raise
+        could_be_deep = len(text) > 2 * levels and text.count("[") + text.count("{") > levels
+        if (could_be_deep and is_deeper(value, levels)) or _MAY_HOLD_SURROGATE(text):
+            self.find_fault(text, levels, first_line)
+        return value
+
+    def find_fault(self, text: str, levels: int, first_line: int) -> None:
+        open_keys: list[set[str]] = []
+        for found in TOKEN.finditer(text):
+            token = found[0]
+            try:
+                if token in "[{":
+                    open_keys.append(set())
+                    if len(open_keys) > levels:
+                        raise Fault(TOO_DEEP)
+                elif token in "]}":
+                    del open_keys[-1:]
+                elif token[0] == '"':
+                    check_unicode(string := json.loads(token))
+                    if self.strict and open_keys and _COLON(text, found.end()):
+                        if string in open_keys[-1]:
+                            raise Fault(f"the key {excerpt(string)} appears twice in one object")
+                        open_keys[-1].add(string)
+                elif number := NUMBER.match(token):
+                    (self.parse_float if number[1] else self.parse_int)(number[0])
+                elif token.startswith(("NaN", "Infinity", "-Infinity")):
+                    _refuse_constant(token)
+            except Fault as fault:
+                raise error_at(fault.msg, text, found.start(), first_line) from None
+
+
+def is_deeper(value: Any, levels: int) -> bool:
+    layer = [value]
+    for _ in range(levels + 1):
+        containers = [v for v in layer if type(v) is dict or type(v) is list]
+        if not containers:
+            return False
+        layer = [v for c in containers for v in (c.values() if type(c) is dict else c)]
+    return True
+
+
+def walk_json(text: str) -> Iterator[tuple[list[str | int], re.Match[str]]]:
+    """Yield the first token of each value in valid JSON, with the path to it."""
+    path: list[str | int] = []
+    for found in TOKEN.finditer(text):
+        token = found[0]
+        if token in "]}":
+            path.pop()
+        elif token == ",":
+            if isinstance(path[-1], int):
+                path[-1] += 1
+        elif token[0] == '"' and _COLON(text, found.end()):
+            path[-1] = json.loads(token)
+        elif token != ":":
+            yield path, found
+            if token in "[{":
+                path.append(0 if token == "[" else "")
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise Fault(f"{excerpt(name)} is not JSON; write null, or quote it")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    obj = dict(pairs)
+    if len(obj) < len(pairs):
+        raise Fault("a key appears twice in one object")
+    return obj
+
+
+def _explain(error: json.JSONDecodeError) -> tuple[str, str, int]:
+    """Reword json's error for the mistakes that people make."""
+    text, at = error.doc, error.pos
+    before, after = text[:at].rstrip(" \t\r\n"), text[at:].lstrip(" \t\r\n")
+    if error.msg.startswith("Unterminated"):
+        msg = "this string is never closed; the JSON may be cut off"
+    elif error.msg.startswith("Invalid control"):
+        msg = f"a JSON string cannot hold a raw {text[at]!r}; escape it, or close the string"
+    elif error.msg.startswith("Invalid \\"):
+        msg = "invalid escape in a JSON string; write a backslash as \\\\"
+    elif not after:
+        msg, at = "the JSON ends too soon; it may be cut off", len(before)
+    elif "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):
+        msg, at = "JSON allows no trailing comma; remove it", text.rfind(",", 0, at + 1)
+    elif after.startswith(("//", "/*", "#")):
+        msg = "JSON allows no comments; remove this one"
+    elif after[0] in "'\u2018\u201c\u201d":
+        which = "single" if after[0] == "'" else "curly"
+        msg = f'JSON needs straight double quotes ("), not {which} quotes'
+    elif after.startswith(("True", "False", "None")):
+        msg = "JSON spells Python's True, False and None as true, false and null"
+    elif error.msg == "Extra data":
+        msg = f"found {excerpt(after)} after the end of the JSON value"
+    else:
+        found = excerpt(after[:80].partition("\n")[0])
+        msg = f"invalid JSON: {error.msg.replace('Expecting', 'expected')} but found {found}"
+    return msg, text, at

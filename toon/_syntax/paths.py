@@ -1,0 +1,139 @@
+"""Paths, such as runs[0].results: how we print them, and the one way that they are followed."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from toon._errors import ToonError, printable
+
+ValuePath: TypeAlias = str | Sequence[str | int]  # As a caller gives it.
+Steps: TypeAlias = tuple[str | int, ...]  # Keys and indexes.
+EVERY: Any = ...  # The step [*]: each element of an array, or each value of an object.
+
+_STEP = re.compile(
+    r"""\.?+(?:\[(?:([0-9]{1,18})|(\*?)|('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))\]|([^.\[]++))"""
+).match
+_MOST_KEYS = 30
+
+
+class Found(NamedTuple):
+    steps: Steps
+    value: Any
+
+
+def format_path(steps: Iterable[str | int]) -> str:
+    """Spell keys and indexes as users[3].created."""
+    parts = []
+    for step in steps:
+        if not isinstance(step, str):
+            parts.append("[*]" if step is EVERY else f"[{step}]")
+        elif step and step.isprintable() and not set(step) & set(".[]"):
+            parts.append(f".{step}")
+        else:
+            parts.append(f"[{step!r}]")
+    return "".join(parts).removeprefix(".")
+
+
+def first_step(path: ValuePath) -> tuple[str | int | None, ValuePath]:
+    """Return the step that `path` starts with, or None if there is none, and the rest."""
+    if not isinstance(path, str):
+        return (path[0], path[1:]) if path else (None, path)
+    if not (found := _STEP(path)):
+        return None, path
+    index, every, quoted, key = found.groups()
+    if quoted:
+        from ast import literal_eval
+
+        try:
+            key = literal_eval(quoted)
+        except (SyntaxError, ValueError):
+            return None, path
+    return int(index) if index else EVERY if every is not None else key, path[found.end() :]
+
+
+def rest_after(path: ValuePath, key: str) -> str | None:
+    """Return what follows `key` in a path that spells it out as it is, dots and all."""
+    if isinstance(path, str):
+        for text in (path.removeprefix("."), path):
+            if text.startswith(key) and text[len(key) : len(key) + 1] in ("", ".", "["):
+                return text[len(key) :]
+    return None
+
+
+def resolve(
+    value: Any, path: ValuePath, opened: Callable[[Any], Any] = lambda value: value
+) -> Found | list[Found]:
+    """Return what is at `path`; a list if it has a [*]. `opened` gives a value's outside.
+
+    A dot separates two keys. Only where that leads nowhere may it be part of one.
+    """
+    misses: list[Found] = []
+
+    def follow(value: Any, rest: ValuePath, steps: Steps) -> Found | list[Found] | None:
+        if not rest:
+            return Found(steps, value)
+        outside = opened(value)
+        step, after = first_step(rest)
+        if step is EVERY and (members := _members(outside)) is not None:
+            results = [follow(item, after, (*steps, key)) for key, item in members]
+            found = [each for r in results if r for each in (r if type(r) is list else [r])]
+            return found if found or not results else None  # type: ignore[return-value]
+        for key, item, remaining in _leads(outside, rest):
+            if (result := follow(item, remaining, (*steps, key))) is not None:
+                return result
+        misses.append(Found(steps, outside))
+        return Found(steps, value) if rest == "." else None
+
+    if not isinstance(path, str | Sequence):
+        raise ToonError(f"path must be text such as 'a.b[0]', or a list of keys, not {path!r}")
+    if (result := follow(value, path, ())) is None:
+        deepest = max(misses, key=lambda miss: len(miss.steps))
+        raise ToonError(f"nothing at {_spelled(path)}: {_describe(deepest)}")
+    return result
+
+
+def _members(outside: Any) -> Iterable[tuple[str | int, Any]] | None:
+    if type(outside) is dict:
+        return outside.items()
+    return enumerate(outside) if isinstance(outside, list | tuple | Iterator) else None
+
+
+def _leads(outside: Any, path: ValuePath) -> Iterator[tuple[str | int, Any, ValuePath]]:
+    step, after = first_step(path)
+    if type(outside) is dict:
+        if type(step) is str and step in outside:
+            yield step, outside[step], after
+        for key in outside:
+            if key != step and (rest := rest_after(path, key)) not in (None, path):
+                yield key, outside[key], rest or ""
+    elif isinstance(outside, list | tuple | Iterator) and re.fullmatch("[0-9]{1,18}", str(step)):
+        index = int(str(step))
+        for item in islice(outside, index, index + 1):
+            yield index, item, after
+
+
+def array_at(value: Any, path: ValuePath) -> Found:
+    """Resolve a path that must lead to an array."""
+    found = resolve(value, path)
+    if isinstance(found, list):
+        return Found((), [each.value for each in found])
+    if type(found.value) not in (list, tuple):
+        raise ToonError(f"no array at {_spelled(path)}: {_describe(found)}")
+    return found
+
+
+def _spelled(path: ValuePath) -> str:
+    return repr(path if isinstance(path, str) else format_path(path)) if path else "the root"
+
+
+def _describe(found: Found) -> str:
+    name, value = format_path(found.steps) or "the root", found.value
+    if type(value) is dict:
+        keys = ", ".join(map(printable, islice(value, _MOST_KEYS)))
+        more = ", ..." * (len(value) > _MOST_KEYS)
+        return f"{name} is an object with {f'the keys {keys}{more}' if value else 'no keys'}"
+    if isinstance(value, list | tuple | Iterator):
+        size = f" of {len(value)}" if isinstance(value, list | tuple) else ""
+        return f"{name} is an array{size}; go on with an index, as in [0], or with [*] for all"
+    return f"{name} is a single value"
