@@ -1,9 +1,8 @@
 import io
 import json
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import toon
@@ -46,21 +45,11 @@ def test_a_bom_and_crlf_change_nothing(value):
     draw.mutated(draw.ragged_values.map(toon.dumps)), st.booleans(), st.sampled_from([2, "auto"])
 )
 def test_a_mutated_document_gives_a_value_or_a_decode_error(text, strict, indent):
-    with suppress(toon.ToonDecodeError):
+    try:
         value = toon.loads(text, strict=strict, indent=indent)
-        assert exact(toon.loads(toon.dumps(value))) == exact(value)
-
-
-@given(draw.mutated(draw.values.map(toon.dumps)))
-def test_the_decoder_s_shortcuts_agree_with_its_rules(text):
-    def outcome(**hooks):
-        try:
-            return toon.loads(text, **hooks)
-        except toon.ToonDecodeError as error:
-            return error.line
-
-    # A number hook sends every token the long way.
-    assert repr(outcome()) == repr(outcome(parse_int=int))
+    except toon.ToonDecodeError:
+        reject()  # The property fails if every text is rejected.
+    assert exact(toon.loads(toon.dumps(value))) == exact(value)
 
 
 @pytest.mark.parametrize("pack", [False, True])

@@ -5,7 +5,6 @@ import sys
 import sysconfig
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 
@@ -77,9 +76,10 @@ def test_a_value_that_another_thread_changes_does_no_harm():
     with ThreadPoolExecutor(1) as pool:
         changing = pool.submit(change)
         while not changing.done():
-            with suppress(toon.ToonDecodeError):  # A list may change length under its count.
-                assert len(toon.loads(toon.dumps(rows))) == 50
+            # A list may change length under its count.
+            assert len(toon.loads(toon.dumps(rows), strict=False)) == 50
         changing.result()
+    assert toon.loads(toon.dumps(rows)) == rows
 
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free threading")

@@ -1,9 +1,8 @@
 import json
-from contextlib import suppress
 from statistics import geometric_mean
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 
 import toon
 from tests import strategies as draw
@@ -19,9 +18,11 @@ def test_packed_text_reads_back(value, style):
 
 @given(draw.mutated(draw.ragged_values.map(lambda value: toon.dumps(value, pack=True))))
 def test_mutated_packed_text_gives_a_value_or_a_decode_error(text):
-    with suppress(toon.ToonDecodeError):
+    try:
         value = toon.loads(text, unpack=True)
-        assert exact(toon.loads(toon.dumps(value))) == exact(value)
+    except toon.ToonDecodeError:
+        reject()  # The property fails if every text is rejected.
+    assert exact(toon.loads(toon.dumps(value))) == exact(value)
 
 
 def test_a_table_stays_as_it_is():
