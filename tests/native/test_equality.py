@@ -12,6 +12,7 @@ import toon
 from tests import strategies as draw
 from tests.support import pure_python, python
 from toon import _native
+from toon._estimate import price_text
 
 odd_scalars = draw.scalars | st.sampled_from([float("nan"), "\ud800", b"", 1j, (), (1,), 10**30])
 any_values = (
@@ -65,6 +66,19 @@ def test_no_valid_document_is_declined(text):
     with pure_python():
         is_valid = type(outcome(lambda: toon.loads(text))) is str
     assert (_native.decode(text, 2) is not NotImplemented) == is_valid
+
+
+@given(st.lists(draw.texts | st.text("aeHTq .|\t\r\n") | st.just(" " * 31)).map("".join))
+def test_both_paths_estimate_the_same(text):
+    assert _native.price_text(text) is not None
+    assert_same(lambda: price_text(text))
+
+
+def test_both_paths_estimate_every_character_and_a_long_text_the_same():
+    rng = random.Random(7)
+    characters = [*map(chr, range(128)), *map(chr, range(0x7F, 0xD800, 16)), "\uffff", "🙂"]
+    text = "".join(rng.choices(characters[:128] * 200 + characters, k=600_000))
+    assert_same(lambda: [price_text(text), price_text("\ud800 a")])
 
 
 def test_floats_are_written_and_read_as_python_does():

@@ -1,3 +1,5 @@
+import base64
+import random
 import sys
 import threading
 
@@ -29,6 +31,12 @@ def test_the_estimate_is_within_15_percent_on_the_corpus():
 @pytest.mark.parametrize("text", SAMPLES.values(), ids=SAMPLES)
 def test_the_estimate_is_within_30_percent_on_other_scripts(text):
     assert toon.count_tokens(text) == pytest.approx(toon.count_tokens(text, vocabulary()), rel=0.3)
+
+
+@pytest.mark.parametrize("spell", [base64.b64encode, base64.b32encode, base64.b16encode])
+def test_the_estimate_is_within_15_percent_on_encoded_bytes(spell):
+    text = spell(random.Random(7).randbytes(3000)).decode()
+    assert toon.count_tokens(text) == pytest.approx(toon.count_tokens(text, vocabulary()), rel=0.15)
 
 
 def test_a_model_s_name_picks_its_encoding_and_special_tokens_are_text():

@@ -16,6 +16,7 @@ _DECLINES = {
     "encode_elements": None,
     "encode_json": None,
     "is_plain": None,
+    "price_text": None,
 }
 
 if TYPE_CHECKING:

@@ -31,3 +31,6 @@ def decode(text: object, indent: int | str | None, /) -> Any:
 
 def decode_cells(row: str, delimiter: str, /) -> list[Any] | None:
     """Read the cells of one row."""
+
+def price_text(text: str, /) -> int | None:
+    """Estimate a text's tokens, in hundredths."""

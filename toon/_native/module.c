@@ -143,6 +143,14 @@ FUNCTION(decode_cells)
     return or_decline(cells, Py_None);
 }
 
+FUNCTION(estimate)
+{
+    Span text;
+    if (!has_arguments(count, 1) || !PyUnicode_Check(args[0]) || !utf8_of(args[0], &text))
+        return or_decline(NULL, Py_None);
+    return PyLong_FromLongLong(price_text(text));
+}
+
 #define METHOD(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
 
 static PyMethodDef methods[] = {
@@ -153,6 +161,7 @@ static PyMethodDef methods[] = {
     METHOD("is_plain", check_plain),
     METHOD("decode", decode),
     METHOD("decode_cells", decode_cells),
+    METHOD("price_text", estimate),
     {0},
 };
 

@@ -121,6 +121,9 @@ typedef struct {
     Py_ssize_t count, capacity;
 } Fields;
 
+/* estimate.c: the tokens of a text, in hundredths. */
+int64_t price_text(Span text);
+
 /* fields.c */
 bool add_field(Fields *fields, PyObject *name);
 void clear_fields(Fields *fields);
