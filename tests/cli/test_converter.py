@@ -38,7 +38,7 @@ def test_files_are_read_as_people_save_them(run, encoding):
         (["--jsonl"], "[\n1\n]", "[1]: 1"),
         (["-d", "-f", "jsonl"], "a: 1\rb: 2\r", '{"a":1,"b":2}'),
         (["--no-strict"], '{"a":1,"a":2}', "a: 2"),
-        (["-"], '["a\u2028b"]\n["c"]', "[2]:\n  - [1]: a\u2028b\n  - [1]: c"),
+        (["-"], '["a\u2028b"]\n["c"]', '[2]:\n  - [1]: "a\\u2028b"\n  - [1]: c'),
         (["--fields", "b", "--limit", "1"], JSON, "# first 1 of 2\n[1]{b}:\n  é"),
         (["--omit-empty"], '{"a":null,"b":0}', "b: 0"),
         (["--limit", "1", "--fields", "b", "--full"], JSON, TOON.rstrip()),

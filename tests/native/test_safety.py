@@ -29,7 +29,7 @@ CALLS = {
     "cells": lambda c: [
         c.encode_cells(["a b", None, 1.5, end], None, ",", True) for end in (1, 1j)
     ],
-    "json": lambda c: [c.encode_json([VALUE, end]) for end in (1, 1j)],
+    "json": lambda c: [c.encode_json([VALUE, end], True) for end in (1, 1j)],
     "decode": lambda c: [c.decode(TEXT, 2), c.decode(TEXT, "auto")],
     "decode, declined": lambda c: [c.decode(text, 2) for text in BROKEN],
     "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],

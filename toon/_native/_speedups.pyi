@@ -20,7 +20,7 @@ def encode_cells(
 ) -> list[str] | None:
     """Write a column of a packed table, with an empty cell wherever it holds `empty`."""
 
-def encode_json(value: Any, /) -> str | None:
+def encode_json(value: Any, one_line: bool, /) -> str | None:
     """Write compact JSON."""
 
 def is_plain(value: Any, depth: int, /) -> bool | None:

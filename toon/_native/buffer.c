@@ -10,6 +10,7 @@ void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical)
     w->delimiter = delimiter;
     w->indent = indent;
     w->canonical = canonical;
+    w->escapes_separators = !canonical;
     w->fields = (Fields){0};
     w->ancestors.count = 0;
 }

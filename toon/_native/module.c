@@ -100,8 +100,9 @@ FUNCTION(encode_cells)
 FUNCTION(encode_json)
 {
     Writer w;
-    if (!has_arguments(count, 1)) return NULL;
+    if (!has_arguments(count, 2)) return NULL;
     open_writer(&w, ',', 1, false);
+    w.escapes_separators = args[1] == Py_True;
     return finish(&w, write_json(&w, args[0]), 0);
 }
 

@@ -11,14 +11,31 @@ enum {
     OPEN_BRACKET = 32,
     CLOSE_BRACKET = 64,
     BRACE = 128,
+    MAY_SEPARATE = 256, /* The first byte of U+0085, U+2028 and U+2029, among others. */
 };
 
 #define EIGHT(kind) kind, kind, kind, kind, kind, kind, kind, kind
-static const uint8_t KINDS[256] = {
+static const uint16_t KINDS[256] = {
     EIGHT(UNSAFE), EIGHT(UNSAFE), EIGHT(UNSAFE), EIGHT(UNSAFE),
     ['"'] = UNSAFE, ['\\'] = BACKSLASH, [':'] = COLON, [','] = COMMA, ['|'] = PIPE,
     ['['] = OPEN_BRACKET, [']'] = CLOSE_BRACKET, ['{'] = BRACE, ['}'] = BRACE,
+    [0xC2] = MAY_SEPARATE, [0xE2] = MAY_SEPARATE,
 };
+
+/* Return the line separator that starts at a character, or 0. */
+static inline unsigned separator_at(const char *at)
+{
+    const uint8_t *bytes = (const uint8_t *)at;
+    if (bytes[0] == 0xC2) return bytes[1] == 0x85 ? 0x85 : 0;
+    bool is_one = bytes[0] == 0xE2 && bytes[1] == 0x80 && (bytes[2] | 1) == 0xA9;
+    return is_one ? 0x2028 + (bytes[2] & 1) : 0;
+}
+
+static bool has_separator(Span text)
+{
+    while (text.at < text.end && !separator_at(text.at)) text.at++;
+    return !is_empty(text);
+}
 
 static inline unsigned copy_four(char *to, const char *from)
 {
@@ -44,13 +61,21 @@ static inline unsigned copy_and_classify(char *to, Span text)
 bool write_quoted(Writer *w, Span text, bool is_json)
 {
     if (!put_char(w, '"')) return false;
+    unsigned stops = UNSAFE | BACKSLASH | (w->escapes_separators ? MAY_SEPARATE : 0);
     for (const char *at = text.at;; at++) {
         const char *run = at;
-        while (at < text.end && !(KINDS[(uint8_t)*at] & (UNSAFE | BACKSLASH))) at++;
+        while (at < text.end && !(KINDS[(uint8_t)*at] & stops)) at++;
         if (!reserve(w, at - run)) return false;
         memcpy(w->at, run, (size_t)(at - run));
         w->at += at - run;
         if (at == text.end) return put_char(w, '"');
+        if (KINDS[(uint8_t)*at] == MAY_SEPARATE) {
+            unsigned code = separator_at(at);
+            if (code) w->at += snprintf(w->at, SLACK, "\\u%04x", code);
+            else *w->at++ = *at;
+            at += !code ? 0 : code == 0x85 ? 1 : 2;
+            continue;
+        }
         char c = *at, letter = c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : c;
         if (is_json) letter = c == '\b' ? 'b' : c == '\f' ? 'f' : letter;
         *w->at++ = '\\';
@@ -97,6 +122,7 @@ static inline bool bare_string(const Writer *w, Span text, unsigned kinds, int p
     if (w->canonical) misread |= BACKSLASH | COLON | OPEN_BRACKET | CLOSE_BRACKET | BRACE;
     if (w->canonical || position & IS_CELL) misread |= KINDS[(uint8_t)w->delimiter];
     if (kinds & misread || text.end[-1] == ' ') return false;
+    if (kinds & MAY_SEPARATE && w->escapes_separators && has_separator(text)) return false;
     uint8_t first = (uint8_t)*text.at;
     if (first > '9') {
         if (position & NO_BOM && starts_with_bom(text)) return false;
@@ -125,6 +151,7 @@ static inline bool bare_key(const Writer *w, Span text, unsigned kinds, bool is_
     unsigned misread = UNSAFE | COLON | OPEN_BRACKET | (is_field_name ? BRACE | COMMA | PIPE : 0);
     char first = *text.at;
     if (kinds & misread || first == ' ' || first == '#' || text.end[-1] == ' ') return false;
+    if (kinds & MAY_SEPARATE && has_separator(text)) return false;
     if (first == '-') return text.end - text.at > 1 && text.at[1] != ' ';
     return !starts_with_bom(text);
 }

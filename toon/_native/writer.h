@@ -24,6 +24,7 @@ typedef struct {
     char delimiter;
     Py_ssize_t indent;
     bool canonical;
+    bool escapes_separators;
     Fields fields;
     Ancestors ancestors;
     char first_block[2048];

@@ -9,7 +9,7 @@ from toon import _native
 from toon._errors import Fault, error_at, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
 from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal
-from toon._syntax.strings import QUOTED_SPAN, check_unicode
+from toon._syntax.strings import QUOTED_SPAN, check_unicode, escape_separators
 
 TOKEN = re.compile(rf'{QUOTED_SPAN}|[\[\]{{}},:]|[^ \t\r\n"\[\]{{}},:]++')
 _MAY_HOLD_SURROGATE = re.compile("\\\\u[dD][89a-fA-F]|[\ud800-\udfff]").search
@@ -17,10 +17,15 @@ _COLON = re.compile(r"[ \t\r\n]*:").match
 _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def write_json(value: Any, indent: int | None = None) -> str:
-    """Write plain data as JSON, compact unless it has an indent."""
-    if not indent and (text := _native.encode_json(value)):
+def write_json(value: Any, indent: int | None = None, *, one_line: bool = False) -> str:
+    """Write plain data as JSON, compact unless it has an indent.
+
+    JSON inside TOON is `one_line`: it also escapes what only looks like a line break.
+    """
+    if not indent and (text := _native.encode_json(value, one_line)):
         return text
+    if one_line:
+        return escape_separators(write_json(value, indent))
     try:
         return json.dumps(value, ensure_ascii=False, indent=indent) if indent else _compact(value)
     except TypeError:  # Only a Decimal causes this: json cannot write one as a number.

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from toon._syntax.numbers import NUMBER_LIKE
-from toon._syntax.strings import BOM, quote
+from toon._syntax.strings import BOM, LINE_SEPARATORS, quote
 
 
 class Position(NamedTuple):
@@ -38,7 +38,7 @@ def first_cell(delimiter: str, width: int, *, starts_line: bool) -> Position:
 def bare_string(position: Position, delimiter: str, canonical: bool) -> Callable[[str], object]:
     """Return a test for the strings that need no quotes at a position."""
     words = f"true|false|null|{NUMBER_LIKE}"
-    anywhere, first = position.anywhere, position.first
+    anywhere, first = position.anywhere + LINE_SEPARATORS, position.first
     if canonical:
         anywhere, first = ":\\[]{}" + delimiter, first + "-#"
     elif position.is_cell:
@@ -52,16 +52,18 @@ def bare_string(position: Position, delimiter: str, canonical: bool) -> Callable
 
 
 _CANONICAL_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_.]*").fullmatch
-_LEAN_KEY = re.compile(rf'(?![ #{BOM}]|-(?: |\Z))[^\x00-\x1f":\[]++(?<! )').fullmatch
+_LEAN_KEY = re.compile(
+    rf'(?![ #{BOM}]|-(?: |\Z))[^\x00-\x1f":\[{LINE_SEPARATORS}]++(?<! )'
+).fullmatch
 _HEADER_SYNTAX = re.compile(r"[{},|]").search
 
 
 @lru_cache(maxsize=1024)
 def write_key(key: str, canonical: bool = False) -> str:
     bare = _CANONICAL_KEY if canonical else _LEAN_KEY
-    return key if bare(key) else quote(key)
+    return key if bare(key) else quote(key, canonical)
 
 
 def write_field_name(name: str, canonical: bool = False) -> str:
     """Write a key inside a header's braces, where all three delimiters are syntax."""
-    return quote(name) if _HEADER_SYNTAX(name) else write_key(name, canonical)
+    return quote(name, canonical) if _HEADER_SYNTAX(name) else write_key(name, canonical)

@@ -31,7 +31,7 @@ def scalar_writer(position: Position, delimiter: str, canonical: bool) -> Callab
         if kind is str:
             if value.isidentifier() and value not in LITERALS:  # Quicker than any pattern.
                 return value  # type: ignore[no-any-return]
-            return value if is_bare(value) else quote(value)
+            return value if is_bare(value) else quote(value, canonical)
         if kind is int:
             return f"{value}"
         if kind is float:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from toon._errors import Fault, excerpt
 
 BOM = "\ufeff"
+LINE_SEPARATORS = "\x85\u2028\u2029"  # No line ends at one, but a reader may be shown a new line.
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A quote opens a span wherever it stands; an unclosed one runs to the end of the line.
@@ -20,13 +21,21 @@ _BAD_ESCAPE = re.compile(r"\\(?![nrt]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})").searc
 _unescape = json.JSONDecoder(strict=False).raw_decode  # TOON's escapes are a subset of JSON's.
 
 
-def quote(text: str) -> str:
+def quote(text: str, canonical: bool = False) -> str:
     if _NEEDS_ESCAPE(text):
         # Not str.translate: it grows its result bit by bit, which is quadratic on some allocators.
         for character, escape in _ESCAPES.items():
             text = text.replace(character, escape)
         text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    return f'"{text}"'
+    return f'"{text if canonical else escape_separators(text)}"'
+
+
+def escape_separators(text: str) -> str:
+    """Escape LINE_SEPARATORS in text that holds them only inside quotes."""
+    if not text.isascii():
+        for separator in LINE_SEPARATORS:
+            text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text
 
 
 def unquote(token: str) -> str:
