@@ -28,7 +28,7 @@ _LAZY = {
     "count_tokens": "toon._prompt",
     "parse_reply": "toon._reply",
     "render": "toon._prompt",
-    "template": "toon._reply",
+    "template": "toon._schema",
 }
 
 __all__ = [
@@ -60,7 +60,8 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from toon import cli as cli
     from toon._prompt import Comparison, chunks, compare, count_tokens, render
-    from toon._reply import Repair, Reply, parse_reply, template
+    from toon._reply import Repair, Reply, parse_reply
+    from toon._schema import template
     from toon._values import Table
 else:
 

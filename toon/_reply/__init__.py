@@ -2,6 +2,5 @@
 
 from toon._reply.lines import Repair
 from toon._reply.reply import Reply, parse_reply
-from toon._reply.templates import template
 
-__all__ = ["Repair", "Reply", "parse_reply", "template"]
+__all__ = ["Repair", "Reply", "parse_reply"]

@@ -13,11 +13,11 @@ from toon._reply.finder import Candidate, Rank, find_candidates
 from toon._reply.json_scan import whole_part
 from toon._reply.lines import Line, Repair
 from toon._reply.repairing import repair
-from toon._reply.tree import Tree, json_tree, toon_tree
+from toon._schema import Tree, json_tree, toon_tree
 from toon._syntax import BOM, JsonReader
 
 if TYPE_CHECKING:
-    from toon._reply.typed import Target
+    from toon._schema import Target
 
 
 T = TypeVar("T")
@@ -61,7 +61,7 @@ def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply[
         raise TypeError(f"parse_reply takes the reply's text, not {type(text).__name__}")
     target = None
     if into is not None:
-        from toon._reply.typed import Target
+        from toon._schema import Target
 
         target = Target(into)
     sources = text.removeprefix(BOM).split("\n")

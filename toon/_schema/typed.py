@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from toon._errors import Fault, ToonDecodeError, excerpt
-from toon._reply.schema import Node, Schema, adapter_for
-from toon._reply.tree import Leaf, Tree
+from toon._schema.json_schema import Node, Schema, adapter_for
+from toon._schema.tree import Leaf, Tree
 from toon._syntax import LITERALS, NUMBER, format_path, read_scalar, write_json
 
 _MOST_ERRORS = 5

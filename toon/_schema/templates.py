@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from toon._errors import ToonError
-from toon._reply.schema import Node, Schema, adapter_for, first_elements, other_fields
+from toon._schema.json_schema import Node, Schema, adapter_for, first_elements, other_fields
 from toon._syntax import (
     CELL,
     Fields,
