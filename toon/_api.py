@@ -6,6 +6,7 @@ from typing import Any
 from toon import _native
 from toon._files import Readable, Writable, read_file, text_writer
 from toon._options import (
+    MAX_EXPANSION,
     Hook,
     NumberHook,
     ObjectHook,
@@ -116,6 +117,7 @@ def loads(
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
     object_pairs_hook: PairsHook = None,
+    max_expansion: int | None = MAX_EXPANSION,
 ) -> Any:
     """Return the value of a TOON document, given as text or as UTF-8.
 
@@ -128,10 +130,20 @@ def loads(
         and indent_size is None
         and not (unpack or parse_float or parse_int or object_hook or object_pairs_hook)
     )
-    if is_plain_call and (value := _native.decode(text, indent)) is not NotImplemented:
-        return value
+    if is_plain_call:
+        value = _native.decode(text, indent, max_expansion, None, None)
+        if value is not NotImplemented:
+            return value
     options = read_options(
-        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+        strict,
+        indent,
+        indent_size,
+        unpack,
+        parse_float,
+        parse_int,
+        object_hook,
+        object_pairs_hook,
+        max_expansion,
     )
     from toon._steps import read
 
@@ -149,6 +161,7 @@ def load(
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
     object_pairs_hook: PairsHook = None,
+    max_expansion: int | None = MAX_EXPANSION,
 ) -> Any:
     """Return the value of the TOON document in a text or binary file.
 
@@ -157,7 +170,15 @@ def load(
     {'id': 7}
     """
     options = read_options(
-        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+        strict,
+        indent,
+        indent_size,
+        unpack,
+        parse_float,
+        parse_int,
+        object_hook,
+        object_pairs_hook,
+        max_expansion,
     )
     from toon._steps import read
 
@@ -176,6 +197,7 @@ def iterrows(
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
     object_pairs_hook: PairsHook = None,
+    max_expansion: int | None = MAX_EXPANSION,
 ) -> Iterator[Any]:
     """Yield the elements of the root array, or of the array at `path`, as their lines arrive.
 
@@ -183,7 +205,15 @@ def iterrows(
     {'id': 1, 'name': 'Ada'}
     """
     options = read_options(
-        strict, indent, indent_size, unpack, parse_float, parse_int, object_hook, object_pairs_hook
+        strict,
+        indent,
+        indent_size,
+        unpack,
+        parse_float,
+        parse_int,
+        object_hook,
+        object_pairs_hook,
+        max_expansion,
     )
     from toon._steps import read_rows
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from toon._errors import ToonError
 
 MAX_DEPTH = 200
+MAX_EXPANSION = 20
 TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels"
 NO_STACK = "nesting is too deep for what is left of Python's stack; raise sys.setrecursionlimit"
 DELIMITERS = {"comma": ",", "tab": "\t", "pipe": "|"}
@@ -36,6 +37,7 @@ class ReadOptions(NamedTuple):
     parse_float: NumberHook = None
     parse_int: NumberHook = None
     object_hook: ObjectHook = None
+    max_expansion: int | None = MAX_EXPANSION
 
 
 def write_options(
@@ -78,11 +80,16 @@ def read_options(
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
     object_pairs_hook: PairsHook = None,
+    max_expansion: int | None = MAX_EXPANSION,
 ) -> ReadOptions:
     width = _one_indent(indent, indent_size)
     if width != "auto" and (type(width) is not int or width < 1):
         raise ToonError(
             f'indent must be "auto" or a whole number of spaces from 1 up, not {width!r}'
+        )
+    if max_expansion is not None and (type(max_expansion) is not int or max_expansion < 0):
+        raise ToonError(
+            f"max_expansion must be None or a whole number from 0 up, not {max_expansion!r}"
         )
     return ReadOptions(
         strict,
@@ -91,6 +98,7 @@ def read_options(
         parse_float,
         parse_int,
         (lambda obj: object_pairs_hook([*obj.items()])) if object_pairs_hook else object_hook,
+        max_expansion,
     )
 
 

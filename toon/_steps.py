@@ -1,14 +1,14 @@
 """The road from an object to text and back, with options that are checked already."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from toon import _native
-from toon._codec import Decoder, Encoder, elements_at, write_comment
-from toon._errors import ToonEncodeError
-from toon._files import undecodable
+from toon._codec import Decoder, Encoder, runs_at, write_comment
+from toon._errors import Fault, ToonEncodeError
 from toon._options import NO_STACK, ReadOptions, WriteOptions
-from toon._syntax import ValuePath, decode_utf8
+from toon._syntax import LineStream, ValuePath, decode_utf8
 from toon._values import plain, spooled
 
 
@@ -53,32 +53,32 @@ def read(
     elif not isinstance(text, str):
         cure = "; use load for a file" if hasattr(text, "read") else ""
         raise TypeError(f"loads takes str or bytes, not {type(text).__name__}{cure}")
-    value = NotImplemented
-    if not (was_declined or options.unpack or options.parse_float or options.parse_int):
-        value = _native.decode(text, options.indent or "auto")
+    value = NotImplemented if was_declined else _read_natively(text, options)
     if value is NotImplemented:
         value = _decoder(text.split("\n"), options).document()
     return _apply_hook(value, options.object_hook) if options.object_hook else value
+
+
+def _read_natively(text: str, options: ReadOptions) -> Any:
+    if options.unpack:
+        return NotImplemented
+    read = partial(_native.decode, text, options.indent or "auto", options.max_expansion)
+    hooks = options.parse_float, options.parse_int
+    # Where Python may still read a text that C declines, the hooks must not see it twice.
+    if any(hooks) and not options.strict and read(None, None) is NotImplemented:
+        return NotImplemented
+    try:
+        return read(*hooks)
+    except Fault:  # A hook of our own refuses a number, and the decoder will say where.
+        return NotImplemented
 
 
 def read_rows(
     lines: Iterable[str] | Iterable[bytes], path: ValuePath | None, options: ReadOptions
 ) -> Iterator[Any]:
     hook = options.object_hook
-    for row in elements_at(_decoder(_single_lines(lines), options), path or ()):
-        yield _apply_hook(row, hook) if hook else row
-
-
-def _single_lines(lines: Iterable[str] | Iterable[bytes]) -> Iterator[str]:
-    number = 0
-    try:
-        for line in [lines] if isinstance(lines, str | bytes) else lines:
-            text = line if isinstance(line, str) else decode_utf8(line, number + 1)
-            for part in text.removesuffix("\n").split("\n"):
-                number += 1
-                yield part
-    except UnicodeDecodeError as error:
-        raise undecodable(error, number + 1) from None
+    for run in runs_at(LineStream(lines), path or (), options, _decoder):
+        yield from (_apply_hook(row, hook) for row in run) if hook else run
 
 
 def _decoder(lines: Iterable[str], options: ReadOptions) -> Decoder:

@@ -1,5 +1,8 @@
 """Depth, cycles, and inputs so large that a quadratic step would not finish."""
 
+import io
+import tracemalloc
+
 import pytest
 
 import toon
@@ -65,3 +68,59 @@ def test_a_cycle_is_an_error_and_a_shared_value_is_not():
 def test_a_large_input_reads_back(make, pack):
     value = make()
     assert toon.loads(toon.dumps(value, pack=pack), unpack=pack) == value
+
+
+def groups(rows, levels=198, declared=None, key=""):
+    """Each row is four bytes, and stands for `levels` objects inside its own."""
+    count = rows if declared is None else declared
+    return f"{key}[{count}]" + "{k" * (levels + 1) + "}" * (levels + 1) + ":" + "\n  1" * rows
+
+
+READERS = {
+    "loads": toon.loads,
+    "lenient": lambda text, **options: toon.loads(text, strict=False, **options),
+    "unpack": lambda text, **options: toon.loads(text, unpack=True, **options),
+    "load": lambda text, **options: toon.load(io.BytesIO(text.encode()), **options),
+    "iterrows": lambda text, **options: [None for _ in toon.iterrows(text, **options)],
+}
+
+
+@pytest.mark.parametrize("read", READERS.values(), ids=READERS)
+def test_a_million_values_are_free_and_more_need_their_bytes(read):
+    assert len(read(groups(10_000, 100))) == 10_000
+    text = groups(10_001, 100)
+    with pytest.raises(toon.ToonDecodeError, match=r"more than 20 .* max_expansion=None"):
+        read(text)
+    for limit in (25, None):
+        assert len(read(text, max_expansion=limit)) == 10_001
+
+
+def test_a_table_that_expands_too_far_is_refused_before_it_is_built():
+    text = groups(250_000)
+    tracemalloc.start()
+    with pytest.raises(toon.ToonDecodeError, match=r"line 1: .*expands"):
+        toon.loads(text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * len(text)
+
+
+def test_the_tables_of_a_text_share_one_limit():
+    with pytest.raises(toon.ToonDecodeError, match="expands"):
+        toon.loads("\n".join(groups(1000, 190, key=f"k{n}") for n in range(6)))
+
+
+def test_a_false_count_is_not_called_expansion():
+    assert len(toon.loads(groups(2, declared=10**9), strict=False)) == 2
+    with pytest.raises(toon.ToonDecodeError, match="cut off"):
+        toon.loads(groups(2, declared=10**9))
+
+
+def test_a_stream_that_expands_little_has_no_end():
+    assert sum(1 for _ in toon.iterrows(groups(30_000, 40))) == 30_000
+
+
+@pytest.mark.parametrize("limit", [-1, 2.5, "20", True])
+def test_max_expansion_is_checked(limit):
+    with pytest.raises(toon.ToonError, match="max_expansion must be"):
+        toon.loads("a: 1", max_expansion=limit)

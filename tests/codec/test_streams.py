@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import toon
 from tests import strategies as draw
 from tests.support import exact
+from toon._syntax import array_at
 
 
 def rows(length):
@@ -32,13 +33,14 @@ def test_the_last_row_decides_the_form_of_a_spooled_array(last):
     assert file.getvalue() == toon.dumps([*rows(15_000), last])
 
 
-def test_a_stream_is_never_held_whole(tmp_path):
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_stream_is_never_held_whole(tmp_path, strict):
     tracemalloc.start()
     with open(tmp_path / "rows.toon", "w+") as file:
         toon.dump({"rows": rows(50_000)}, file)
         size = file.tell()
         file.seek(0)
-        assert sum(1 for _ in toon.iterrows(file, "rows")) == 50_000
+        assert sum(1 for _ in toon.iterrows(file, "rows", strict=strict)) == 50_000
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < size / 2
@@ -93,9 +95,9 @@ def test_iterrows_yields_what_loads_returns(array, pack):
 
 
 def test_iterrows_yields_a_row_before_it_reads_the_next_line():
-    lines = iter([b"[2]{a}:\n", b"  1\n", b"  2\n"])
-    assert next(toon.iterrows(lines)) == {"a": 1}
-    assert list(lines) == [b"  2\n"]
+    lines = iter([b"[3]{a}:\n", b"  1\n", b"  2\n", b"  3\n"])
+    assert list(islice(toon.iterrows(lines), 2)) == [{"a": 1}, {"a": 2}]
+    assert list(lines) == [b"  3\n"]
 
 
 @pytest.mark.parametrize("end", [[], ["  3,4"]])
@@ -109,3 +111,47 @@ def test_a_broken_table_raises_after_its_good_rows(end):
 def test_a_wrong_path_lists_what_is_there():
     with pytest.raises(toon.ToonError, match="'a.c': a is an object with the keys b, d"):
         list(toon.iterrows(["a:", "  b[1]: 1", "  d: 2"], "a.c"))
+
+
+@given(st.data())
+def test_a_repeated_key_gives_the_array_that_loads_gives(data):
+    def fields(margin):
+        for key in data.draw(st.lists(st.sampled_from("ab"), max_size=3)):
+            form = data.draw(st.sampled_from(["[1]: 1", "[2]: 2,3", ": 4", ":"]))
+            yield margin + key + form
+            if form == ":" and len(margin) < 4:
+                yield from fields(margin + "  ")
+
+    def outcome(call):
+        try:
+            return list(call())
+        except toon.ToonError as error:
+            return str(error)
+
+    text = "\n".join(fields(""))
+    for path in ("a", "a.a", "a.b.a"):
+        expected = outcome(lambda path=path: array_at(toon.loads(text, strict=False), path).value)
+        assert outcome(lambda path=path: toon.iterrows(text, path, strict=False)) == expected
+
+
+@pytest.mark.parametrize("fault", [b"broken", b"\xff"])
+def test_lenient_reading_reports_a_fault_that_may_hide_a_later_array(fault):
+    good = toon.iterrows([b"a[1]: 1", b"b: 0", fault, b"a[1]: 2"], "a", strict=False)
+    assert next(good) == 1
+    with pytest.raises(toon.ToonDecodeError, match="line 3"):
+        next(good)
+
+
+def test_a_fault_after_many_rows_names_its_line():
+    lines = ["[9]{a}:", "  1", "  2", "# note", "  3\n  4", "  5", '  "6']
+    with pytest.raises(toon.ToonDecodeError, match=r"line 8: .*never closed"):
+        list(toon.iterrows(lines))
+
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_number_hook_sees_each_number_once(strict):
+    text = f"a[{3 if strict else 9}]{{x}}:\n  1.50\n  2.0\n  1e999"
+    for read in (toon.loads, lambda text, **options: list(toon.iterrows(text, "a", **options))):
+        seen = []
+        read(text, strict=strict, parse_float=seen.append)
+        assert seen == ["1.50", "2.0", "1e999"]

@@ -13,6 +13,7 @@ from tests import strategies as draw
 from tests.support import pure_python, python
 from toon import _native
 from toon._estimate import price_text
+from toon._syntax.numbers import read_float
 
 odd_scalars = draw.scalars | st.sampled_from([float("nan"), "\ud800", b"", 1j, (), (1,), 10**30])
 any_values = (
@@ -58,14 +59,14 @@ def test_both_paths_read_the_same(text, strict, indent):
 def test_no_plain_value_is_declined(value, style, canonical):
     text = _native.encode(value, style["delimiter"], style["indent"], canonical)
     assert text is not None
-    assert _native.decode(text, style["indent"]) is not NotImplemented
+    assert _native.decode(text, style["indent"], 20, None, None) is not NotImplemented
 
 
 @given(draw.mutated(documents))
 def test_no_valid_document_is_declined(text):
     with pure_python():
         is_valid = type(outcome(lambda: toon.loads(text))) is str
-    assert (_native.decode(text, 2) is not NotImplemented) == is_valid
+    assert (_native.decode(text, 2, 20, None, None) is not NotImplemented) == is_valid
 
 
 @given(st.lists(draw.texts | st.text("aeHTq .|\t\r\n") | st.just(" " * 31)).map("".join))
@@ -79,6 +80,31 @@ def test_both_paths_estimate_every_character_and_a_long_text_the_same():
     characters = [*map(chr, range(128)), *map(chr, range(0x7F, 0xD800, 16)), "\uffff", "🙂"]
     text = "".join(rng.choices(characters[:128] * 200 + characters, k=600_000))
     assert_same(lambda: [price_text(text), price_text("\ud800 a")])
+
+
+tables = st.builds(
+    toon.dumps,
+    draw.records(draw.keys, draw.scalars, False).map(lambda rows: [*rows] * 3),
+    delimiter=st.sampled_from(",\t|"),
+)
+
+
+@given(tables | draw.mutated(tables), st.booleans(), st.sampled_from(["", "\n", " \r\n"]))
+def test_both_paths_stream_the_same_rows_before_the_same_error(text, strict, end):
+    def stream(lines, **options):
+        rows = []
+        return outcome(lambda: rows.extend(toon.iterrows(lines, strict=strict, **options))), rows
+
+    lines = [line + end for line in text.split("\n")]
+    assert_same(lambda: stream(lines))
+    assert_same(lambda: stream([line.encode() for line in lines], parse_float=str))
+    assert_same(lambda: stream([line.encode("latin-1", "replace") for line in lines]))
+
+
+@given(documents | draw.mutated(documents), st.booleans())
+def test_both_paths_call_number_hooks_the_same(text, strict):
+    assert_same(lambda: toon.loads(text, strict=strict, parse_float=list))
+    assert_same(lambda: toon.loads(text, strict=strict, parse_float=read_float, parse_int=list))
 
 
 def test_floats_are_written_and_read_as_python_does():

@@ -5,6 +5,7 @@ import sys
 import sysconfig
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -20,6 +21,7 @@ VALUE = {
 }
 TEXT = toon.dumps(VALUE)
 BROKEN = [TEXT[:at] + junk + TEXT[at + 1 :] for at in range(0, len(TEXT), 3) for junk in '"\n,']
+HOOK = partial(str)
 CALLS = {
     "encode": lambda c: c.encode(VALUE, None, 2, False),
     "encode, declined": lambda c: c.encode([VALUE, [*ROWS, ROWS[0] | {"name": 1j}]], "|", 2, True),
@@ -30,8 +32,14 @@ CALLS = {
         c.encode_cells(["a b", None, 1.5, end], None, ",", True) for end in (1, 1j)
     ],
     "json": lambda c: [c.encode_json([VALUE, end], True) for end in (1, 1j)],
-    "decode": lambda c: [c.decode(TEXT, 2), c.decode(TEXT, "auto")],
-    "decode, declined": lambda c: [c.decode(text, 2) for text in BROKEN],
+    "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],
+    "decode, declined": lambda c: [c.decode(text, 2, 20, None, None) for text in BROKEN],
+    "hooks": lambda c: [c.decode(text, 2, None, str, str) for text in (TEXT, TEXT + ",")],
+    "rows": lambda c: [
+        *map(c.row_reader("[1]{a,b{c}}:", " ", HOOK, None), [" 1.5,é", b" ab,\xff", " 1", "ab"]),
+        c.row_reader("[1]{a,b{c}", " ", HOOK, None),
+    ],
+    "estimate": lambda c: [c.price_text(TEXT), c.price_text("\ud800")],
     "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],
 }
 
@@ -40,7 +48,7 @@ CALLS = {
 def test_nothing_leaks(call):
     def in_use():
         gc.collect()
-        held = sum(map(sys.getrefcount, [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT]))
+        held = sum(map(sys.getrefcount, [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT, HOOK]))
         return sys.getallocatedblocks(), tracemalloc.get_traced_memory()[0] / 16, held
 
     def growth():

@@ -2,7 +2,7 @@
 
 from toon._codec.decoder import Decoder, cell_splitter, check_level, is_row
 from toon._codec.encoder import Encoder, Memo, write_comment, write_entries
-from toon._codec.rows import elements_at
+from toon._codec.rows import runs_at
 
 __all__ = [
     "Decoder",
@@ -10,8 +10,8 @@ __all__ = [
     "Memo",
     "cell_splitter",
     "check_level",
-    "elements_at",
     "is_row",
+    "runs_at",
     "write_comment",
     "write_entries",
 ]

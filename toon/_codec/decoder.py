@@ -7,7 +7,8 @@ itself included. Arrays are generators, so that `iterrows` can hand on each elem
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from toon._errors import Fault, ToonDecodeError, excerpt, plural
+from toon._codec.expansion import Expansion
+from toon._errors import Cure, Fault, ToonDecodeError, excerpt, plural
 from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
 from toon._syntax import (
     END,
@@ -15,6 +16,7 @@ from toon._syntax import (
     Line,
     build_record,
     cells_reader,
+    count_groups,
     count_leaves,
     count_levels,
     end_of_key,
@@ -39,6 +41,8 @@ class Decoder:
         self.advance = prepare_lines(lines, options, self.line).__next__
         self.advance()
         self.in_array = False  # Past an array's first element, where no line may be blank.
+        self.expansion = Expansion(lines, options.max_expansion)
+        self.rows_passed = 0  # Rows of the open table that were read without this decoder.
         self.known_headers: dict[str, Header] = {}
         self.known_readers: dict[Hashable, Callable[[str], Any]] = {}
 
@@ -249,6 +253,7 @@ class Decoder:
             yield line.text
         self.in_array = was_in_array
         self.close_scope(depth)
+        count, self.rows_passed = count + self.rows_passed, 0
         if header.declared != f"{count}":
             self.wrong_count(header, count, noun, number, source)
 
@@ -266,10 +271,11 @@ class Decoder:
         fields, delimiter = header.fields, header.delimiter
         read_cells = self.cells
         names, width = [name for name, _ in fields], count_leaves(fields)
-        levels = count_levels(fields)
+        levels, groups = count_levels(fields), count_groups(fields)
         check = cell_splitter(header, level + levels - 1)
         if level + levels - 1 > MAX_DEPTH:
             return check  # It refuses every row.
+        self.expansion.foresee(self.line.number, groups)
 
         def record(text: str) -> Any:
             try:
@@ -279,11 +285,16 @@ class Decoder:
                 raise
             if len(values) != width or not text:
                 check(text)
-            if levels > 1:
+            if groups:
+                self.count_values(groups)
                 return build_record(fields, iter(values))
             return dict(zip(names, values))  # noqa: B905
 
         return record
+
+    def count_values(self, n: int) -> None:
+        """Call this before building `n` values that the text does not spell out."""
+        self.expansion.count(n)
 
     def open_scope(self, depth: int, level: int) -> int:
         """Step past a line that opens a scope, and return the depth of the scope's lines."""
@@ -311,6 +322,9 @@ class Decoder:
             raise Fault(f"the key {excerpt(key)} appears twice in one object")
 
     def wrong_count(self, header: Header, count: int, noun: str, number: int, source: str) -> None:
+        if _is_unindented(self.line, header, noun, source, self.options.strict and not count):
+            msg = f"this {noun} is not indented under {_name(header)}"
+            raise Fault(msg, cure=Cure.REPAIR)
         if self.options.strict:
             raise Fault(count_mismatch(header, count, noun)).on_line(number, source)
 
@@ -349,6 +363,28 @@ def count_mismatch(header: Header, count: int, noun: str) -> str:
     msg = f"{_name(header)} declares {plural(declared, noun)} but has {count}"
     is_short = len(header.declared) >= 30 or count < int(declared)
     return f"{msg}; the text may be cut off" if is_short else msg
+
+
+def _is_unindented(line: Line, header: Header, noun: str, source: str, is_empty: bool) -> bool:
+    """Tell whether the line after an array is one of its elements, too far to the left.
+
+    A line that could be a field is taken for one, unless the array would then be left empty.
+    """
+    text = line.text
+    if noun == "value" or line.depth == END:
+        return False
+    if text == "-" or text.startswith("- "):
+        key_column = len(source) - len(source.lstrip(" ").removeprefix("- "))
+        is_beside = line.source.find("-") == key_column
+        return noun == "item" and is_beside and (is_empty or end_of_key(text) < 0)
+    if noun == "item" or (end_of_key(text) >= 0 and not is_empty):
+        return False
+    if noun == "entry":
+        text = text[find_colon(text, 0) + 1 :]
+    elif not is_row(text, header.delimiter):
+        return False
+    width = count_leaves(header.fields)
+    return len(split_cells(text, header.delimiter)) == width and (noun == "row" or width > 1)
 
 
 def _wrong_width(header: Header, cells: list[str], width: int) -> Fault:

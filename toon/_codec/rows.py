@@ -1,78 +1,170 @@
-"""Reading one array of a document lazily, with the decoder's own rules."""
+"""Reading one array of a document lazily, with the decoder's own rules.
+
+Elements come in runs, so that each passes through few generators on its way to the caller.
+"""
 
 from collections import deque
-from collections.abc import Generator, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
+from toon import _native
 from toon._codec.decoder import Decoder
-from toon._errors import Fault
-from toon._syntax import END, EVERY, Header, ValuePath, array_at, first_step, rest_after
+from toon._errors import Fault, ToonDecodeError
+from toon._options import ReadOptions
+from toon._syntax import (
+    END,
+    EVERY,
+    Header,
+    LineStream,
+    ValuePath,
+    array_at,
+    count_groups,
+    end_of_key,
+    first_step,
+    rest_after,
+)
+
+_Runs: TypeAlias = Iterator[Iterable[Any]]
+_NewDecoder: TypeAlias = Callable[[LineStream, ReadOptions], Decoder]
+_IN_MEMORY = 2 << 20
 
 
 class _Scope(NamedTuple):
     depth: int
 
 
-def elements_at(decoder: Decoder, path: ValuePath) -> Iterator[Any]:
+def runs_at(lines: LineStream, path: ValuePath, options: ReadOptions, new: _NewDecoder) -> _Runs:
     """Stream an array that keys alone lead to. Any other path goes to the resolver."""
-    try:
-        header = decoder.root_header()
-        if header and not header.keyed and path in ("", ".", (), []):
-            yield from decoder.elements(header, 0, 1)
-            decoder.end_of_document()
-        elif header or decoder.line.depth == END or not decoder.opens_object(decoder.line.text):
-            yield from array_at(decoder.document(), path).value
-        elif (passed := (yield from _from_object(decoder, path, 0, 1))) is not None:
-            yield from array_at(passed, path).value
-    except (Fault, RecursionError) as fault:
-        raise decoder.placed(fault) from None
+    if options.strict or type(first_step(path)[0]) is not str:
+        yield from _Walk(new(lines, options), lines, {}).runs(path)
+        return
+    # Any key on the path may come again, and the last wins: so read once to find it.
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(
+        _IN_MEMORY, "w+", encoding="utf-8", errors="surrogatepass", newline="\n"
+    ) as spool:
+        last: dict[int, int] = {}
+        failure = None
+        try:
+            for line in lines:
+                spool.write(f"{line}\n")
+        except ToonDecodeError as error:
+            failure = error
+        spool.seek(0)
+        lines = LineStream(spool)
+        walk = _Walk(new(lines, options._replace(parse_float=str, parse_int=str)), lines, last)
+        failure = failure or walk.survey(path)
+        spool.seek(0)
+        lines = LineStream(spool)
+        yield from _Walk(new(lines, options), lines, last).runs(path)
+        if failure:  # The good rows come first.
+            raise failure
 
 
-def _from_object(
-    decoder: Decoder, path: ValuePath, depth: int, level: int
-) -> Generator[Any, None, dict[str, Any] | None]:
-    """Yield the array, and read no further. Failing that, return what the path may need."""
-    passed: dict[str, Any] = {}
-    step, rest = first_step(path)
-    while decoder.line.depth == depth:
-        key, value = _open_field(decoder, depth, level)
-        if key == step and isinstance(value, _Scope):
-            value = yield from _from_object(decoder, rest, value.depth, level + 1)
-            if value is None:
+class _Walk(NamedTuple):
+    decoder: Decoder
+    lines: LineStream
+    last: dict[int, int]  # By level, the last line that has the path's key. Others are skipped.
+
+    def runs(self, path: ValuePath) -> _Runs:
+        decoder = self.decoder
+        try:
+            header = decoder.root_header()
+            if header and not header.keyed and path in ("", ".", (), []):
+                yield from self.array(header, 0, 1)
+                decoder.end_of_document()
+            elif not self.is_object():
+                yield array_at(decoder.document(), path).value
+            elif (passed := (yield from self.object(path, 0, 1))) is not None:
+                yield array_at(passed, path).value
+        except (Fault, RecursionError) as fault:
+            raise decoder.placed(fault) from None
+
+    def is_object(self) -> bool:
+        decoder, line = self.decoder, self.decoder.line
+        return line.depth != END and not decoder.root_header() and decoder.opens_object(line.text)
+
+    def array(self, header: Header, depth: int, level: int) -> _Runs:
+        """After each row that the decoder has checked, let C read those that are like it."""
+        decoder, options, line = self.decoder, self.decoder.options, self.decoder.line
+        brackets, groups = line.text[end_of_key(line.text) :], count_groups(header.fields)
+        read = None
+        for count, element in enumerate(decoder.elements(header, depth, level)):
+            yield (element,)
+            if not count and header.fields and not options.unpack:
+                margin = line.source[: len(line.source) - len(line.source.lstrip(" \t"))]
+                read = _native.row_reader(brackets, margin, options.parse_float, options.parse_int)
+            if read:
+                before = self.lines.number
+                yield self.lines.rows(read, decoder.expansion.rows_left(groups))
+                decoder.rows_passed += self.lines.number - before
+                decoder.count_values(groups * (self.lines.number - before))
+
+    def object(
+        self, path: ValuePath, depth: int, level: int
+    ) -> Generator[Iterable[Any], None, dict[str, Any] | None]:
+        """Yield the array, and read no further. Failing that, return what the path may need."""
+        decoder = self.decoder
+        passed: dict[str, Any] = {}
+        step, rest = first_step(path)
+        while decoder.line.depth == depth:
+            is_replaced = decoder.line.number < self.last.get(level, 0)
+            key, value = self.open_field(depth, level)
+            may_lead = step is EVERY or rest_after(path, key) is not None
+            if is_replaced if key == step else not may_lead:
+                self.skip(value, level + 1)
+                value = None
+            elif key == step and isinstance(value, _Scope):
+                value = yield from self.object(rest, value.depth, level + 1)
+                if value is None:
+                    return None
+            elif key == step and isinstance(value, Iterator) and not rest:
+                yield from value
+                decoder.close_scope(depth)
                 return None
-        elif key == step and isinstance(value, Iterator) and not rest:
-            yield from value
-            decoder.close_scope(depth)
-            return None
-        elif key != step and step is not EVERY and rest_after(path, key) is None:
-            _skip(decoder, value, level + 1)
-            value = None
+            elif isinstance(value, _Scope):
+                value = decoder.object(value.depth, level + 1)
+            elif isinstance(value, Iterator):
+                value = [*chain.from_iterable(value)]
+            passed[key] = value
+        decoder.close_scope(depth)
+        return passed
+
+    def survey(self, path: ValuePath) -> ToonDecodeError | None:
+        """Fill `last`, and return the error that ended the search early."""
+        try:
+            if self.is_object():
+                self.skip(_Scope(0), 1, path)
+                self.decoder.close_scope(0)
+        except (Fault, RecursionError) as fault:
+            return self.decoder.placed(fault)
+        except ToonDecodeError as error:
+            return error
+        return None
+
+    def open_field(self, depth: int, level: int) -> tuple[str, Any]:
+        """Start on a field. An array comes as its runs and an object as a _Scope, both unread."""
+        decoder, text = self.decoder, self.decoder.line.text
+        key, rest = decoder.split_field(text)
+        if isinstance(rest, Header) and not rest.keyed:
+            return key, self.array(rest, depth, level + 1)
+        if not rest:
+            return key, _Scope(decoder.open_scope(depth, level + 1))
+        field: dict[str, Any] = {}
+        decoder.field(field, text, depth, level)
+        return field.popitem()
+
+    def skip(self, value: Any, level: int, path: ValuePath = ()) -> None:
+        """Read past a value and keep none of it, but for the lines of the keys on `path`."""
+        if isinstance(value, Iterator):
+            deque(chain.from_iterable(value), maxlen=0)
         elif isinstance(value, _Scope):
-            value = decoder.object(value.depth, level + 1)
-        elif isinstance(value, Iterator):
-            value = list(value)
-        passed[key] = value
-    decoder.close_scope(depth)
-    return passed
-
-
-def _open_field(decoder: Decoder, depth: int, level: int) -> tuple[str, Any]:
-    """Start on a field. An array comes as an iterator and an object as a _Scope, both unread."""
-    text = decoder.line.text
-    key, rest = decoder.split_field(text)
-    if isinstance(rest, Header) and not rest.keyed:
-        return key, iter(decoder.elements(rest, depth, level + 1))
-    if not rest:
-        return key, _Scope(decoder.open_scope(depth, level + 1))
-    field: dict[str, Any] = {}
-    decoder.field(field, text, depth, level)
-    return field.popitem()
-
-
-def _skip(decoder: Decoder, value: Any, level: int) -> None:
-    """Read past a value that is off the path, and keep none of it."""
-    if isinstance(value, Iterator):
-        deque(value, maxlen=0)
-    elif isinstance(value, _Scope):
-        while decoder.line.depth == value.depth:
-            _skip(decoder, _open_field(decoder, value.depth, level)[1], level + 1)
+            step, rest = first_step(path)
+            while self.decoder.line.depth == value.depth:
+                number = self.decoder.line.number
+                key, inner = self.open_field(value.depth, level)
+                if key == step:
+                    self.last[level] = number
+                self.skip(inner, level + 1, rest if key == step else ())

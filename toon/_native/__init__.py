@@ -17,6 +17,7 @@ _DECLINES = {
     "encode_json": None,
     "is_plain": None,
     "price_text": None,
+    "row_reader": None,
 }
 
 if TYPE_CHECKING:

@@ -1,5 +1,7 @@
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+_NumberHook: TypeAlias = Callable[[str], Any] | None
 
 def encode(value: Any, delimiter: str | None, indent: int | None, canonical: bool, /) -> str | None:
     """Write a whole document."""
@@ -26,11 +28,23 @@ def encode_json(value: Any, one_line: bool, /) -> str | None:
 def is_plain(value: Any, depth: int, /) -> bool | None:
     """Tell whether a value with `depth` containers around it needs no conversion."""
 
-def decode(text: object, indent: int | str | None, /) -> Any:
+def decode(
+    text: object,
+    indent: int | str | None,
+    max_expansion: int | None,
+    parse_float: _NumberHook,
+    parse_int: _NumberHook,
+    /,
+) -> Any:
     """Read a strictly valid document. None is a value, so this declines with NotImplemented."""
 
 def decode_cells(row: str, delimiter: str, /) -> list[Any] | None:
     """Read the cells of one row."""
+
+def row_reader(
+    header: str, margin: str, parse_float: _NumberHook, parse_int: _NumberHook, /
+) -> Callable[[str | bytes], dict[str, Any] | None] | None:
+    """Make the function that reads a raw line as a row of `header`, given from its bracket on."""
 
 def price_text(text: str, /) -> int | None:
     """Estimate a text's tokens, in hundredths."""

@@ -79,8 +79,7 @@ static PyObject *read_item(Reader *r, Py_ssize_t depth, int level)
 static inline PyObject *read_row(Reader *r, char delimiter)
 {
     Span text = r->line.text;
-    const char *stop = find_unquoted(text, delimiter, ':');
-    if (stop < text.end && *stop == ':') return NULL; /* That is a field. */
+    if (!is_row(text, delimiter)) return NULL;
     next_line(r);
     return read_record(r, text, delimiter);
 }
@@ -115,6 +114,7 @@ static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, 
     Header header;
     if (level > MAX_DEPTH || !read_header(r, text, &header)) return NULL;
     if (header.has_fields && !may_be_table) return NULL;
+    if (header.groups && !count_values(r, header.declared, header.groups)) return NULL;
     next_line(r);
     PyObject *value;
     if (!is_empty(header.inline_values)) {

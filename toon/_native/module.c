@@ -121,13 +121,13 @@ FUNCTION(decode)
 {
     Reader r;
     Py_ssize_t indent = 0;
-    if (!has_arguments(count, 2)) return NULL;
+    if (!has_arguments(count, 5)) return NULL;
     bool is_auto =
         PyUnicode_CheckExact(args[1]) && PyUnicode_CompareWithASCIIString(args[1], "auto") == 0;
     if (!(is_auto || to_size(args[1], 1, WIDEST_MARGIN, &indent)) ||
         !open_reader(&r, args[0], indent))
         return or_decline(NULL, Py_NotImplemented);
-    PyObject *value = read_document(&r);
+    PyObject *value = set_options(&r, args + 2) ? read_document(&r) : NULL;
     close_reader(&r);
     return or_decline(value, Py_NotImplemented);
 }
@@ -142,6 +142,11 @@ FUNCTION(decode_cells)
     PyObject *cells = is_empty(r.rest) ? NULL : read_cells(&r, r.rest, delimiter);
     close_reader(&r);
     return or_decline(cells, Py_None);
+}
+
+FUNCTION(row_reader)
+{
+    return has_arguments(count, 4) ? or_decline(new_row_reader(args), Py_None) : NULL;
 }
 
 FUNCTION(estimate)
@@ -162,6 +167,7 @@ static PyMethodDef methods[] = {
     METHOD("is_plain", check_plain),
     METHOD("decode", decode),
     METHOD("decode_cells", decode_cells),
+    METHOD("row_reader", row_reader),
     METHOD("price_text", estimate),
     {0},
 };

@@ -157,9 +157,19 @@ static PyObject *read_rare_number(Span text, bool is_float)
     return result;
 }
 
-static inline PyObject *read_number(const Number *number)
+static PyObject *call_hook(const Reader *r, PyObject *hook, Span text)
+{
+    PyObject *token = new_string(r, text);
+    PyObject *value = token ? PyObject_CallOneArg(hook, token) : NULL;
+    Py_XDECREF(token);
+    return value;
+}
+
+static inline PyObject *read_number(const Reader *r, const Number *number)
 {
     double value;
+    PyObject *hook = number->is_float ? r->parse_float : r->parse_int;
+    if (hook) return call_hook(r, hook, number->text);
     if (!number->is_long && !number->is_float) {
         long long size = (long long)number->digits;
         return PyLong_FromLongLong(number->is_negative ? -size : size);
@@ -188,7 +198,7 @@ PyObject *read_scalar(Reader *r, Span token)
     Number number;
     token = trim(token);
     if (may_be_number(token) && scan_number(token, &number) && number.text.end == token.end)
-        return read_number(&number);
+        return read_number(r, &number);
     return read_word(r, token);
 }
 
@@ -201,7 +211,7 @@ PyObject *read_cell(Reader *r, Span *row, char delimiter)
     if (may_be_number(*row) && scan_number(*row, &number) &&
         (number.text.end == row->end || *number.text.end == delimiter)) {
         row->at = number.text.end;
-        return read_number(&number);
+        return read_number(r, &number);
     }
     row->at = find_unquoted(*row, delimiter, delimiter);
     Span token = {start, row->at};

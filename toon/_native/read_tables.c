@@ -44,6 +44,7 @@ static bool read_fields(Reader *r, Span *text, Header *header, int level)
         if (take(text, '{')) {
             if (token.end[-1] == ' ' || !read_fields(r, text, header, level + 1)) return false;
             text->at = skip_spaces(text->at, text->end);
+            header->groups++;
         }
     } while (take(text, header->delimiter));
     return take(text, '}');
@@ -56,6 +57,7 @@ bool read_header(Reader *r, Span text, Header *header)
     header->keyed = take(&text, ':');
     header->delimiter = take(&text, '\t') ? '\t' : take(&text, '|') ? '|' : ',';
     header->levels = 0;
+    header->groups = 0;
     if (!take(&text, ']')) return false;
     header->has_fields = take(&text, '{');
     if (header->has_fields) {

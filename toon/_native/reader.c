@@ -7,12 +7,36 @@ bool open_reader(Reader *r, PyObject *text, Py_ssize_t indent)
     r->indent = indent;
     r->in_array = false;
     r->is_ascii = PyUnicode_IS_COMPACT_ASCII(text);
+    r->parse_float = r->parse_int = NULL;
     r->fields = (Fields){0};
     r->stack = NULL;
     r->stacked = r->capacity = 0;
     Py_ssize_t size = r->rest.end - r->rest.at; /* A short text would not repay the cache. */
     r->cache_size = size < 512 ? 0 : size < 16384 ? MOST_CACHED / 8 : MOST_CACHED;
     memset(r->cache, 0, r->cache_size * sizeof *r->cache);
+    return true;
+}
+
+/* Take the three arguments max_expansion, parse_float and parse_int. */
+bool set_options(Reader *r, PyObject *const *options)
+{
+    r->parse_float = or_null(options[1]);
+    r->parse_int = or_null(options[2]);
+    r->values_left = INT64_MAX;
+    if (options[0] == Py_None) return true;
+    int overflow;
+    if (!PyLong_CheckExact(options[0])) return false;
+    int64_t per_byte = PyLong_AsLongLongAndOverflow(options[0], &overflow);
+    double allowed = (double)per_byte * (double)(r->rest.end - r->rest.at);
+    if (per_byte < 0) return false;
+    if (allowed < 1e15) r->values_left = Py_MAX(FREE_VALUES, (int64_t)allowed); /* It is exact. */
+    return true;
+}
+
+bool count_values(Reader *r, Py_ssize_t times, int64_t values)
+{
+    if (times > 1 ? values > r->values_left / times : times * values > r->values_left) return false;
+    r->values_left -= times * values;
     return true;
 }
 

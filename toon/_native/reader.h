@@ -15,6 +15,7 @@ typedef struct {
     bool follows_blank;
 } Line;
 
+#define FREE_VALUES 1000000
 #define MOST_CACHED 1024
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     Py_ssize_t indent; /* 0 until the first indented line sets it. */
     bool in_array;
     bool is_ascii;
+    PyObject *parse_float, *parse_int; /* Borrowed, or NULL. */
+    int64_t values_left;               /* Of those that the text does not spell out. */
     Fields fields;
     /* The elements of the open arrays. A list is made once its true length is known. */
     PyObject **stack;
@@ -36,12 +39,15 @@ typedef struct {
     Py_ssize_t declared;
     bool keyed, has_fields;
     char delimiter;
-    int levels; /* Of objects in one row. */
+    int levels;        /* Of objects in one row. */
+    Py_ssize_t groups; /* The objects inside one row. */
     Span inline_values;
 } Header;
 
 /* reader.c */
 bool open_reader(Reader *r, PyObject *text, Py_ssize_t indent);
+bool set_options(Reader *r, PyObject *const *options);
+bool count_values(Reader *r, Py_ssize_t times, int64_t values);
 void close_reader(Reader *r);
 void next_line(Reader *r);
 bool grow_stack(Reader *r);
@@ -57,6 +63,9 @@ bool read_header(Reader *r, Span text, Header *header);
 PyObject *read_record(Reader *r, Span row, char delimiter);
 PyObject *read_cells(Reader *r, Span row, char delimiter);
 
+/* read_stream.c */
+PyObject *new_row_reader(PyObject *const *args);
+
 /* decode.c */
 PyObject *read_document(Reader *r);
 
@@ -71,6 +80,8 @@ static inline bool push(Reader *r, PyObject *value)
     r->stack[r->stacked++] = value;
     return true;
 }
+
+static inline PyObject *or_null(PyObject *hook) { return hook == Py_None ? NULL : hook; }
 
 static inline const char *skip_spaces(const char *at, const char *end)
 {
@@ -102,6 +113,13 @@ static inline const char *find_unquoted(Span text, char one, char other)
     while (at < text.end && *at != one && *at != other)
         at = *at == '"' ? skip_quoted(at, text.end) : at + 1;
     return at;
+}
+
+/* Tell a row from a field: a row has no colon, or a delimiter before its first. */
+static inline bool is_row(Span text, char delimiter)
+{
+    const char *stop = find_unquoted(text, delimiter, ':');
+    return stop == text.end || *stop != ':';
 }
 
 #endif

@@ -13,6 +13,7 @@ from toon._syntax.headers import (
     Fields,
     Header,
     build_record,
+    count_groups,
     count_leaves,
     count_levels,
     end_of_key,
@@ -20,7 +21,7 @@ from toon._syntax.headers import (
     write_header,
 )
 from toon._syntax.json_text import TOKEN, JsonReader, walk_json, write_json
-from toon._syntax.lines import END, Line, decode_utf8, indent_cure, prepare_lines
+from toon._syntax.lines import END, Line, LineStream, decode_utf8, indent_cure, prepare_lines
 from toon._syntax.numbers import NUMBER, too_many_digits
 from toon._syntax.paths import (
     EVERY,
@@ -78,6 +79,7 @@ __all__ = [
     "Header",
     "JsonReader",
     "Line",
+    "LineStream",
     "Position",
     "Steps",
     "Stream",
@@ -87,6 +89,7 @@ __all__ = [
     "cells_reader",
     "check_unicode",
     "columns",
+    "count_groups",
     "count_leaves",
     "count_levels",
     "decode_utf8",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
-from toon._errors import Fault, excerpt
+from toon._errors import Cure, Fault, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
 from toon._syntax.quoting import write_field_name
 from toon._syntax.scalars import read_key
@@ -16,6 +16,7 @@ from toon._syntax.strings import find_colon, unquoted_finder
 Fields: TypeAlias = "tuple[tuple[str, Fields], ...]"
 
 _BRACKETS = re.compile(r"\[(0|[1-9][0-9]*+)(:?)([\t|]?)\]").match
+_OLDER_BRACKETS = re.compile(r"\[#?(0|[1-9][0-9]*+)(?:,|([\t|]?))\](?=[:{])").match
 _find_bracket_or_colon = unquoted_finder("[:")
 _find_end_of_name = unquoted_finder("{},|\t")
 _WORDS = {d: re.compile(rf"{{(\w++(?:[{d}]\w++)*+)}}").match for d in ",\t|"}
@@ -62,6 +63,10 @@ def read_header(text: str, bracket: int, strict: bool = True) -> Header:
         raise Fault("there is a space between the key and its [; remove it", text, bracket - 1)
     key = read_key(text[:bracket]) if bracket else None
     brackets = _BRACKETS(text, bracket)
+    if not brackets and (older := _OLDER_BRACKETS(text, bracket)):
+        msg = f"{excerpt(older[0])} is how an older TOON wrote"
+        today = excerpt(f"[{older[1]}{older[2] or ''}]")
+        raise Fault(f"{msg} {today}", text, bracket, Cure.REPAIR)
     if not brackets:
         raise Fault(
             f"expected a count such as [3] but found {excerpt(text[bracket:])};"
@@ -122,6 +127,10 @@ def _read_fields(
 
 def count_leaves(fields: Fields) -> int:
     return sum([count_leaves(group) if group else 1 for _, group in fields])
+
+
+def count_groups(fields: Fields) -> int:
+    return sum([1 + count_groups(group) for _, group in fields if group])
 
 
 def count_levels(fields: Fields) -> int:

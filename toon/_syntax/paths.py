@@ -105,8 +105,9 @@ def _leads(outside: Any, path: ValuePath) -> Iterator[tuple[str | int, Any, Valu
         if type(step) is str and step in outside:
             yield step, outside[step], after
         for key in outside:
-            if key != step and (rest := rest_after(path, key)) not in (None, path):
-                yield key, outside[key], rest or ""
+            rest = None if key == step else rest_after(path, key)
+            if rest is not None and (rest != path or (rest[0] == "." and step is not None)):
+                yield key, outside[key], rest
     elif isinstance(outside, list | tuple | Iterator) and re.fullmatch("[0-9]{1,18}", str(step)):
         index = int(str(step))
         for item in islice(outside, index, index + 1):
