@@ -7,6 +7,7 @@ class Cure(Enum):
     """What to do about an error, in a Python caller's words. The command line has its own."""
 
     LENIENT = "use spaces, or turn strict mode off"
+    LENIENT_JSON = "only strict mode refuses this"
     DETECT_INDENT = 'if the text uses another width, pass indent="auto"'
     REPAIR = "parse_reply can repair this"
     LIFT_EXPANSION = "if you trust the text, pass max_expansion=None"

@@ -7,6 +7,7 @@ from toon._errors import ToonError
 
 MAX_DEPTH = 200
 MAX_EXPANSION = 20
+MAX_INDENT = 10**9  # One level of it is a gigabyte.
 TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels"
 NO_STACK = "nesting is too deep for what is left of Python's stack; raise sys.setrecursionlimit"
 DELIMITERS = {"comma": ",", "tab": "\t", "pipe": "|"}
@@ -54,6 +55,8 @@ def write_options(
     width = _one_indent(indent, indent_size)
     if type(width) is not int or width < 1:
         raise ToonError(f"indent must be a whole number of spaces from 1 up, not {width!r}")
+    if width > MAX_INDENT:
+        raise ToonError(f"indent must be at most {MAX_INDENT:,} spaces")
     if pack and canonical:
         raise ToonError("pack and canonical exclude each other: the official encoder never packs")
     if comment is not None and not isinstance(comment, str):

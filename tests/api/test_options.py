@@ -2,6 +2,7 @@
 
 import copy
 import io
+import json
 import pickle
 from decimal import Decimal
 
@@ -71,7 +72,15 @@ def test_a_decode_error_names_the_place_and_the_cause(text, line, column, cause)
 
 
 @pytest.mark.parametrize(
-    "options", [{"indent": 0}, {"indent": True}, {"delimiter": ";"}, {"pack": 1, "canonical": 1}]
+    "options",
+    [
+        {"indent": 0},
+        {"indent": True},
+        {"indent": 10**10},
+        {"indent": 4, "indent_size": 3},
+        {"delimiter": ";"},
+        {"pack": 1, "canonical": 1},
+    ],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(toon.ToonError, match=next(iter(options))):
@@ -98,6 +107,42 @@ def test_hooks_work_as_in_json():
     assert toon.loads("a[2]: 1.10,2", parse_float=Decimal, parse_int=str) == {
         "a": [Decimal("1.10"), "2"]
     }
+
+
+@pytest.mark.parametrize(
+    "hooks",
+    [
+        {"object_pairs_hook": tuple},
+        {"object_pairs_hook": lambda pairs: pairs, "object_hook": len},
+        {"object_hook": len},
+        {"parse_float": Decimal},
+        {"parse_float": str, "parse_int": float},
+    ],
+)
+def test_every_reader_gives_what_json_gives_with_the_same_hooks(hooks):
+    value = [{"t": [{"z": 0.1, "a": {"n": 2}}] * 2, "k": {"x": {"n": 1}, "y": {"n": 1.5}}}, {}]
+    text, expected = toon.dumps(value), repr(json.loads(json.dumps(value), **hooks))
+    assert repr(toon.loads(text, **hooks)) == expected
+    assert repr(toon.load(io.StringIO(text), **hooks)) == expected
+    assert repr([*toon.iterrows(io.StringIO(text), **hooks)]) == expected
+    assert repr(toon.loads(toon.dumps(value, pack=True), unpack=True, **hooks)) == expected
+
+
+def test_a_pairs_hook_sees_a_repeated_key_once():
+    assert toon.loads("a: 1\na: 2", strict=False, object_pairs_hook=list) == [("a", 2)]
+
+
+@pytest.mark.parametrize(
+    ("options", "width"),
+    [({"indent_size": 4}, 4), ({"indent": None}, 2), ({"indent": None, "indent_size": 3}, 3)],
+)
+def test_the_other_ways_to_give_an_indent(options, width):
+    value, text, file = [{"a": 1}], f"[1]{{a}}:\n{' ' * width}1", io.StringIO()
+    toon.dump(value, file, **options)
+    assert toon.dumps(value, **options) == toon.render(value, **options) == text
+    assert "".join(toon.iterencode(value, **options)) == file.getvalue() == text
+    assert toon.loads(text, **options) == toon.load(io.StringIO(text), **options) == value
+    assert [*toon.iterrows(text, **options)] == value
 
 
 def test_load_explains_a_text_file_in_another_encoding():

@@ -33,6 +33,12 @@ def test_files_are_read_as_people_save_them(run, encoding):
         (["-d", "-f", "toon"], "a:\n    b: 1", "a:\n  b: 1"),
         (["-d", "-f", "jsonl", "--path", "a"], "n: 1\na[2]: 1,2", "1\n2"),
         (["-d"], "\n", "{}"),
+        (["--strict"], "[1]", "[1]: 1"),
+        (["-f", "json", "--indent", "3"], "[1]", "[\n   1\n]"),
+        (["-d", "--indent", "4"], "a:\n  b: 1", '{\n    "a": {\n        "b": 1\n    }\n}'),
+        (["-d", "--indent", "4"], "# c\n[1]:\n    - 1", "[\n    1\n]"),
+        (["-d", "--indent", "3", "-f", "toon"], "a:\n # c\n    b: 1", "a:\n   b: 1"),
+        (["-d", "--indent", "4", "--no-strict", "-f", "jsonl"], "a:\n  b: 1", '{"a":{"b":1}}'),
         (["--jsonl"], '{"a":1}', "[1]{a}:\n  1"),
         (["--jsonl"], "", "[]"),
         (["--jsonl"], "[\n1\n]", "[1]: 1"),
@@ -184,3 +190,52 @@ def test_text_that_may_be_misread_gets_a_warning(run, text, warning):
 
 def test_a_name_that_promises_another_format_gets_a_hint(run):
     assert "out.json holds toon" in run("-v", "-o", "out.json", input="1").err
+
+
+@pytest.mark.parametrize("text", ["a*b: [1", "note: 2 * 3", "a*: x", "t[1]{a,b}:\n  x*: [,y?}:"])
+def test_text_without_marks_gets_no_warning(run, text):
+    assert "looks packed" not in run("-d", input=text).err
+
+
+def test_the_input_is_quoted_back_unchanged(run):
+    err = run("-d", input="a: 1\nturn strict mode off").err
+    assert err.count("turn strict mode off") == 2
+    assert "--no-strict" not in err
+
+
+@pytest.mark.parametrize("format", ["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"])
+@pytest.mark.parametrize(
+    ("flag", "text"),
+    [
+        ("-e", '{"a":{"b":[1]},"a.b":[2]}'),
+        ("-d", "a:\n  b[1]: 1\na.b[1]: 2"),
+        ("-d", "a.b[1]: 2\na:\n  b[1]: 1"),
+    ],
+)
+def test_a_path_means_the_same_in_every_format(run, flag, text, format):
+    for path, value in [("a.b", "[1]"), ("['a.b']", "[2]")]:
+        expected = run("-f", format, input=value)
+        assert run(flag, "--path", path, "-f", format, input=text) == expected
+
+
+FORGED = json.dumps("\x1b[2J\nforged\u2028\x9b")
+
+
+@pytest.mark.parametrize(
+    ("args", "text"),
+    [
+        (["--path", "x"], f"{{{FORGED}: []}}"),
+        (["--fields", "x"], f"[{{{FORGED}: 1}}]"),
+        (["--fields", "x", "--debug"], f"[{{{FORGED}: 1}}]"),
+        (["--limit", "1", "-v", "-f", "json"], f"{{{FORGED}: [1, 2]}}"),
+        (["--repair"], f"```toon\n{FORGED}[N]: 1\n```"),
+        (["-d"], f"{FORGED}[3]: 1"),
+        (["-d"], 'a: "\\\x1b[2Jforged"'),
+        (["no\x1b[2J\nforged.json"], ""),
+    ],
+)
+def test_no_message_carries_a_control_character_from_the_data(run, args, text):
+    err = run(*args, input=text).err
+    assert "forged" in err
+    assert "\nforged" not in err
+    assert err.replace("\n", "").isprintable()

@@ -16,8 +16,7 @@ ROWS = json.dumps([{"id": n, "name": f"user {n}"} for n in range(20_000)])
 
 
 def start(*args, env=None, **streams):
-    env = os.environ | {"PYTHONPATH": IMPORT_PATH} | (env or {})
-    env.pop("PYTHONUNBUFFERED", None)
+    env = os.environ | {"PYTHONPATH": IMPORT_PATH, "PYTHONUNBUFFERED": ""} | (env or {})
     return subprocess.Popen([sys.executable, "-m", "toon", *args], env=env, **streams)
 
 

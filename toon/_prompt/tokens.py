@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sized
 from functools import cache, partial
+from itertools import pairwise
 from threading import Thread
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -18,6 +19,7 @@ class Encoding(Protocol):
 
 Tokenizer: TypeAlias = str | Callable[[str], int] | Encoding | None
 ESTIMATE = "estimate"
+_RUN = 1 << 16  # A text with no run of whitespace this long is counted whole.
 _PATIENCE = 15  # Seconds. tiktoken downloads with no timeout, and a firewall may never answer.
 
 
@@ -51,7 +53,7 @@ def counter_for(tokenizer: Tokenizer) -> TokenCounter:
         return TokenCounter(estimate_tokens, ESTIMATE)
     encoding: Any = _load(encoding_name(tokenizer)) if isinstance(tokenizer, str) else tokenizer
     if hasattr(encoding, "encode_ordinary"):  # It takes <|endoftext|> for text.
-        return TokenCounter(lambda text: len(encoding.encode_ordinary(text)), encoding.name)
+        return TokenCounter(partial(_count, encoding), encoding.name)
     if not callable(tokenizer):
         raise ToonError(
             "tokenizer must be a tiktoken name or a function from text to a count,"
@@ -59,6 +61,13 @@ def counter_for(tokenizer: Tokenizer) -> TokenCounter:
         )
     name = getattr(tokenizer, "__name__", "")
     return TokenCounter(partial(_call, tokenizer), name if name.isidentifier() else "custom")
+
+
+def _count(encoding: Encoding, text: str) -> int:
+    """tiktoken's patterns overflow their stack on a million spaces, so such a run is cut up."""
+    cuts = [at for at in range(_RUN, len(text), _RUN) if text[at - _RUN : at].isspace()]
+    spans = pairwise([0, *cuts, len(text)])
+    return sum([len(encoding.encode_ordinary(text[start:end])) for start, end in spans])
 
 
 def _call(tokenizer: Callable[[str], int], text: str) -> int:

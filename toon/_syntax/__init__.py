@@ -1,5 +1,6 @@
 """The grammar's rules, each written once: strings, numbers, headers, lines, JSON and paths."""
 
+from toon._syntax.digits import may_round, read_exact
 from toon._syntax.forms import (
     CONTAINERS,
     Stream,
@@ -20,7 +21,8 @@ from toon._syntax.headers import (
     read_header,
     write_header,
 )
-from toon._syntax.json_text import TOKEN, JsonReader, walk_json, write_json
+from toon._syntax.json_stream import JsonStream
+from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, walk_json, write_json
 from toon._syntax.lines import END, Line, LineStream, decode_utf8, indent_cure, prepare_lines
 from toon._syntax.numbers import NUMBER, too_many_digits
 from toon._syntax.paths import (
@@ -78,6 +80,7 @@ __all__ = [
     "Fields",
     "Header",
     "JsonReader",
+    "JsonStream",
     "Line",
     "LineStream",
     "Position",
@@ -100,10 +103,13 @@ __all__ = [
     "fits",
     "format_path",
     "indent_cure",
+    "is_deeper",
     "is_inline",
     "keyed_fields",
+    "may_round",
     "prepare_lines",
     "quote",
+    "read_exact",
     "read_header",
     "read_key",
     "read_scalar",

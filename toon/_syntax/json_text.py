@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from toon import _native
-from toon._errors import Fault, error_at, excerpt
+from toon._errors import Cure, Fault, ToonDecodeError, error_at, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
 from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal
 from toon._syntax.strings import QUOTED_SPAN, check_unicode, escape_separators
@@ -45,42 +45,65 @@ def _write_exact(value: Any, indent: str, margin: str) -> str:
 
 
 class JsonReader:
-    """Reads JSON with json's scanner; only a text that fails is searched for the place."""
+    """Reads JSON with json's scanner; only a text that fails is searched for the place.
+
+    `cure` goes with the faults that a lenient reading would accept, if the caller offers one.
+    """
 
     def __init__(
         self,
         parse_float: Callable[[str], Any] | None = None,
         parse_int: Callable[[str], Any] | None = None,
         strict: bool = True,
+        parse_constant: Callable[[str], Any] | None = None,
+        cure: Cure | None = None,
     ) -> None:
         self.parse_float = parse_float or read_float
         self.parse_int = parse_int or read_int
         self.strict = strict
-        self.decode = json.JSONDecoder(
+        self.cure = cure
+        self.decoder = json.JSONDecoder(
             parse_float=self.parse_float,
             parse_int=parse_int,
-            parse_constant=_refuse_constant,
+            parse_constant=parse_constant or _refuse_constant,
             object_pairs_hook=_unique_keys if strict else None,
-        ).decode
+        )
 
-    def read(self, text: str, levels: int = MAX_DEPTH, first_line: int = 1) -> Any:
+    def read(self, text: str, levels: int = MAX_DEPTH) -> Any:
         """Read a value that nests at most `levels` deep."""
         try:
-            value = self.decode(text)
+            value = self.decoder.decode(text)
         except json.JSONDecodeError as error:
-            raise error_at(*_explain(error), first_line) from None
+            raise self.explain(error) from None
         except (Fault, ValueError, RecursionError):
-            self.find_fault(text, levels, first_line)
+            self.find_fault(text, 0, len(text), levels)
             raise
-        could_be_deep = len(text) > 2 * levels and text.count("[") + text.count("{") > levels
-        if (could_be_deep and is_deeper(value, levels)) or _MAY_HOLD_SURROGATE(text):
-            self.find_fault(text, levels, first_line)
+        self.check(value, text, 0, len(text), levels)
         return value
 
-    def find_fault(self, text: str, levels: int, first_line: int) -> None:
+    def read_at(self, text: str, start: int) -> tuple[Any, int]:
+        """Return an unchecked value and its end. Bad syntax is json's error: more may follow."""
+        try:
+            return self.decoder.raw_decode(text, start)
+        except json.JSONDecodeError:
+            raise
+        except (Fault, ValueError, RecursionError):
+            self.find_fault(text, start, len(text), MAX_DEPTH)
+            raise
+
+    def check(self, value: Any, text: str, start: int, end: int, levels: int) -> None:
+        """Refuse what json lets pass: too much nesting, and half a surrogate pair."""
+        could_be_deep = (
+            end - start > 2 * levels
+            and text.count("[", start, end) + text.count("{", start, end) > levels
+        )
+        if (could_be_deep and is_deeper(value, levels)) or _MAY_HOLD_SURROGATE(text, start, end):
+            self.find_fault(text, start, end, levels)
+
+    def find_fault(self, text: str, start: int, end: int, levels: int) -> None:
         open_keys: list[set[str]] = []
-        for found in TOKEN.finditer(text):
-            token = found[0]
+        for found in TOKEN.finditer(text, start, end):
+            token, cure = found[0], None
             try:
                 if token in "[{":
                     open_keys.append(set())
@@ -89,6 +112,7 @@ class JsonReader:
                 elif token in "]}":
                     del open_keys[-1:]
                 elif token[0] == '"':
+                    cure = self.cure
                     check_unicode(string := json.loads(token))
                     if self.strict and open_keys and _COLON(text, found.end()):
                         if string in open_keys[-1]:
@@ -97,9 +121,20 @@ class JsonReader:
                 elif number := NUMBER.match(token):
                     (self.parse_float if number[1] else self.parse_int)(number[0])
                 elif token.startswith(("NaN", "Infinity", "-Infinity")):
-                    _refuse_constant(token)
+                    cure = self.cure
+                    self.decoder.parse_constant(token)
             except Fault as fault:
-                raise error_at(fault.msg, text, found.start(), first_line) from None
+                raise _error(fault.msg, text, found.start(), cure) from None
+
+    def explain(self, error: json.JSONDecodeError) -> ToonDecodeError:
+        msg, at, is_tolerable = _explain(error)
+        return _error(msg, error.doc, at, self.cure if is_tolerable else None)
+
+
+def _error(msg: str, text: str, at: int, cure: Cure | None) -> ToonDecodeError:
+    error = error_at(f"{msg}; {cure.value}" if cure else msg, text, at)
+    error._cure = cure
+    return error
 
 
 def is_deeper(value: Any, levels: int) -> bool:
@@ -141,9 +176,9 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return obj
 
 
-def _explain(error: json.JSONDecodeError) -> tuple[str, str, int]:
-    """Reword json's error for the mistakes that people make."""
-    text, at = error.doc, error.pos
+def _explain(error: json.JSONDecodeError) -> tuple[str, int, bool]:
+    """Reword json's error for the mistakes that people make, and tell if leniency helps."""
+    text, at, is_tolerable = error.doc, error.pos, False
     before, after = text[:at].rstrip(" \t\r\n"), text[at:].lstrip(" \t\r\n")
     if error.msg.startswith("Unterminated"):
         msg = "this string is never closed; the JSON may be cut off"
@@ -155,8 +190,11 @@ def _explain(error: json.JSONDecodeError) -> tuple[str, str, int]:
         msg, at = "the JSON ends too soon; it may be cut off", len(before)
     elif "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):
         msg, at = "JSON allows no trailing comma; remove it", text.rfind(",", 0, at + 1)
+        is_tolerable = True
+    elif after == "/*":
+        msg = "the JSON ends in a /* comment that is never closed"
     elif after.startswith(("//", "/*", "#")):
-        msg = "JSON allows no comments; remove this one"
+        msg, is_tolerable = "JSON allows no comments; remove this one", True
     elif after[0] in "'\u2018\u201c\u201d":
         which = "single" if after[0] == "'" else "curly"
         msg = f'JSON needs straight double quotes ("), not {which} quotes'
@@ -167,4 +205,4 @@ def _explain(error: json.JSONDecodeError) -> tuple[str, str, int]:
     else:
         found = excerpt(after[:80].partition("\n")[0])
         msg = f"invalid JSON: {error.msg.replace('Expecting', 'expected')} but found {found}"
-    return msg, text, at
+    return msg, at, is_tolerable

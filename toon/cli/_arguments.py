@@ -1,6 +1,7 @@
 """The flags that every tool shares."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -62,6 +63,6 @@ def at_least(least: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not (text.isascii() and text.isdigit()) or int(text) < least:
             raise argparse.ArgumentTypeError(f"needs a whole number from {least} up, not {text!r}")
-        return int(text)
+        return min(int(text), sys.maxsize - 1)  # Nothing is that large, and slices stop there.
 
     return whole_number

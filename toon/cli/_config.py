@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
-from toon._options import delimiter_character
+from toon._options import MAX_DEPTH, TOO_DEEP, delimiter_character
 from toon._prompt import ESTIMATE, check_format, encoding_name
+from toon._syntax import is_deeper
 from toon.cli._console import UsageError
-from toon.cli._source import read_text
+from toon.cli._source import decoded
 
 CHECKS: dict[str, Callable[[str], object]] = {
     "format": check_format,
@@ -98,9 +99,12 @@ def read_config(path: Path) -> tuple[str, dict[str, Any]]:
     import tomllib
 
     try:
-        with path.open("rb") as file:
-            text = "".join(read_text(file))
+        text = "".join(decoded(path.read_bytes()))
         data = tomllib.loads(text, parse_float=str)
+        if is_deeper(data, MAX_DEPTH):
+            raise ToonError(TOO_DEEP)
+    except RecursionError:
+        raise UsageError(f"{path}: {TOO_DEEP}") from None
     except (tomllib.TOMLDecodeError, ToonError) as error:
         raise UsageError(f"{path}: {error}") from None
     if not isinstance(data.get("output", {}), dict):

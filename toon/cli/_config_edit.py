@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from toon.cli._config import read_config
@@ -16,18 +17,41 @@ _VALUE = r'"""(?s:.*?)"""|' + r"'''(?s:.*?)'''|" + r'"(?:[^"\\\n]|\\.)*"|' + r"'
 
 
 def set_value(path: Path, key: str, value: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(os.path.realpath(path)):
+        edited = _with_value(path, key, value)
+        with output_to(path) as write:
+            write(edited.encode())
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """Make two edits at once take turns. The file is replaced, so it cannot carry the lock."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        lock = os.open(path + ".lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
+        msvcrt.locking(lock, msvcrt.LK_LOCK, 1)
+    else:
+        import fcntl
+
+        lock = os.open(os.path.dirname(path), os.O_RDONLY)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        os.close(lock)
+
+
+def _with_value(path: Path, key: str, value: str) -> str:
     """TOML has many ways to spell a key, so each edit is tried, and the parser judges it."""
     text, data = read_config(path) if os.path.exists(path) else ("", {})
     wanted = data | {"output": data.get("output", {}) | {key: value}}
     for edited in _edits(text, key, json.dumps(value, ensure_ascii=False)):
         with suppress(tomllib.TOMLDecodeError):
             if tomllib.loads(edited, parse_float=str) == wanted:
-                break
-    else:
-        raise UsageError(f"{path}: cannot set output.{key} without disturbing the rest; edit it")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with output_to(path) as write:
-        write(edited.encode())
+                return edited
+    raise UsageError(f"{path}: cannot set output.{key} without disturbing the rest; edit it")
 
 
 def _edits(text: str, key: str, value: str) -> Iterator[str]:

@@ -5,11 +5,12 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any
 
 from toon._errors import ToonError
+from toon.cli._files import ReaderLeft, discard
 
 _RED, _YELLOW, _DIM = "31", "33", "2"
 
@@ -41,12 +42,17 @@ class Console:
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         self.has_colour = _is_terminal(sys.stderr) and not plain
 
-    def show(self, text: str, colour: str = "") -> None:
+    def show(self, line: str, colour: str = "") -> None:
+        """Every message passes here, so no data can forge a line or steer the terminal."""
+        if not line.isprintable():
+            line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
         if colour and self.has_colour:
-            text = f"\x1b[{colour}m{text}\x1b[0m"
-        if sys.stderr:
-            with suppress(BrokenPipeError):
-                print(text, file=sys.stderr, flush=True)
+            line = f"\x1b[{colour}m{line}\x1b[0m"
+        try:
+            if sys.stderr:
+                print(line, file=sys.stderr, flush=True)
+        except OSError:
+            discard(sys.stderr)
 
     def error(self, text: str) -> None:
         self.show(f"{self.app}: error: {text}", _RED)
@@ -69,20 +75,28 @@ class Console:
         """Exit with a message and 1 for bad input, 2 for bad usage; quietly for a closed pipe."""
         try:
             yield
-        except BrokenPipeError:
-            with suppress(OSError, ValueError):  # Or Python's last flush would complain.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except ReaderLeft:
             raise SystemExit(0) from None
-        except (ToonError, OSError) as error:
+        except (ToonError, OSError, MemoryError) as error:
             if self.level >= Level.DEBUG:
-                import traceback
-
-                self.show(traceback.format_exc().rstrip())
+                self.show_traceback(error)
             self.error(_describe(error))
+            for note in getattr(error, "__notes__", ()):
+                self.show(note, _RED)
             raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
+
+    def show_traceback(self, error: Exception) -> None:
+        import traceback
+
+        for part in traceback.format_exception(error):
+            is_message = not part.startswith(("  File", "\n"))
+            for line in [part.rstrip("\n")] if is_message else part.splitlines():
+                self.show(line)
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

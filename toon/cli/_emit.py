@@ -72,6 +72,10 @@ class Printer:
         is_whole = self.shape._replace(fields_may_be_absent=False) == Shape()
         return is_whole and format in ("toon", "jsonl") and not self.flag("stats")
 
+    def gathers(self, format: str) -> bool:
+        """Tell whether printing a stream would hold all of it."""
+        return self.shape.limit is None and not self.can_stream(format)
+
     def print(self, data: Any, format: str, options: WriteOptions) -> None:
         must_count = self.flag("stats") or self.shape.max_tokens or format == "auto"
         tokenizer = self.flag("tokenizer")
@@ -96,7 +100,8 @@ class Printer:
             from toon._prompt import compare_plain, draw
 
             comparison = compare_plain(rendered.data, options, counter)
-            self.console.show(draw(comparison, getattr(sys.stderr, "encoding", None)))
+            for line in draw(comparison, getattr(sys.stderr, "encoding", None)).split("\n"):
+                self.console.show(line)
         if self.console.level > Level.QUIET:
             notes = f" ({'; '.join(rendered.notes)})" if rendered and rendered.notes else ""
             self.summarise(format, f"{notes}, {counter.describe(tokens)}", tokens, size)

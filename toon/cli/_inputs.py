@@ -1,103 +1,147 @@
-"""Lines to data: JSON, JSON Lines or TOON, lazily where the format allows."""
+"""Text to data: JSON, a stream of JSON values or TOON, lazily where the format allows."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeAlias
 
 import toon
-from toon._errors import Cure, ToonDecodeError, ToonError, cause_and_cure
-from toon._options import MAX_DEPTH
-from toon._syntax import BOM, JsonReader, array_at
-from toon.cli._source import peek
+from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
+from toon._packing import looks_packed
+from toon._syntax import (
+    Header,
+    JsonStream,
+    array_at,
+    end_of_key,
+    may_round,
+    read_exact,
+    read_header,
+)
+from toon.cli._source import Source, peek, split_lines
+
+Warn: TypeAlias = Callable[[str], None]
 
 _CURES = {
     Cure.LENIENT: "use spaces, or pass --no-strict",
+    Cure.LENIENT_JSON: "--no-strict accepts this",
     Cure.DETECT_INDENT: "if the text uses another width, leave out --indent",
     Cure.REPAIR: "--repair can repair this",
     Cure.LIFT_EXPANSION: "if you trust the text, pass --max-expansion none",
 }
-_HEADER = r"\[[0-9]+:?[\t|]?\]"
-_LIKE_TOON = re.compile(rf'{_HEADER}[{{:]|\*: |[^\W\d][^"\[:]*({_HEADER}[{{:]|:(\s|$))').match
+_NOT_READ = {".csv": "CSV", ".tsv": "TSV", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
 _LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of TOON starts so.
-_LIKE_PACKED = re.compile(
-    rf'[^:\[]*+(?:(?:(?<=\*)|(?<=\*")): [\[{{]|{_HEADER}\{{.*?(?:=|[?*]"?[,|\t{{}}]))'
-).match
-_ROOT_ARRAY = re.compile(r"\[[0-9]+[\t|]?\][{:]").match
 
 
-def read_json(lines: Iterator[str], strict: bool, *, is_jsonl: bool, may_be_empty: bool) -> Any:
-    """Return one document, or an iterator over the records of JSON Lines."""
-    reader = JsonReader(strict=strict)
-    start, lines = peek(lines, 2)
-    if not start and not may_be_empty:
-        raise ToonError("the input is empty; expected JSON")
-    if not start or ((is_jsonl or len(start) == 2) and _is_whole(start[0], reader)):
-        numbered = enumerate(lines, 1)
-        return (
-            reader.read(line.removeprefix(BOM), MAX_DEPTH - 1, number)  # Joined files keep theirs.
-            for number, line in numbered
-            if line.strip(" \t\r")
-        )
-    if start[0].lstrip().startswith("```"):
-        raise ToonError("the data is in a Markdown code fence; remove it, or pass --repair")
-    text = "\n".join(lines)
+def read_json(source: Source, strict: bool, warn: Warn, *, is_jsonl: bool) -> Any:
+    """Return one document, or an iterator over the values of a stream."""
+    stream = JsonStream(strict, warn)
+    values = source.one_by_one(stream.values(source))
     try:
-        return reader.read(text)
+        first = [*islice(values, 2)]
     except ToonDecodeError as error:
-        first, _ = peek(iter(text[:10_000].split("\n")), 1, skip="#")
-        if first and _LIKE_TOON(first[0]):
+        line = next(filter(_is_content, source.head.splitlines()), "")
+        if line.lstrip().startswith("```"):
+            msg = "the data is in a Markdown code fence; remove it, or pass --repair"
+            raise ToonError(msg) from None
+        if _looks_like_toon(line):
             msg = "this looks like TOON, not JSON; pass -d to decode it"
             raise ToonDecodeError(msg, error.line, error.column, error.source) from None
         raise
+    if not (first or is_jsonl or stream.is_sequence):
+        raise ToonError("the input is empty; expected JSON")
+    if len(first) == 1 and not (stream.is_sequence or (is_jsonl and stream.first_is_one_line)):
+        return first[0]
+    return chain(first, values)
 
 
-def _is_whole(line: str, reader: JsonReader) -> bool:
+def _is_content(line: str) -> bool:
+    return line.lstrip(" \t\r")[:1] not in ("", "#")
+
+
+def _looks_like_toon(line: str) -> bool:
+    at = end_of_key(line)
+    if at > 0 and (line[0].isalpha() or line[0] == "_"):
+        return line[at : at + 2] in (":", ": ") or bool(_header(line))
+    return at >= 0 and (looks_packed(line) or (at == 0 and bool(_header(line))))
+
+
+def _header(line: str) -> Header | None:
+    at = end_of_key(line)
     try:
-        reader.read(line)
-    except ToonDecodeError:
-        return False
-    return True
+        return read_header(line.rstrip(" \r"), at, False) if at >= 0 else None
+    except Fault:
+        return None
 
 
 def read_toon(
-    lines: Iterator[str],
-    path: str | None,
-    lazily: bool,
-    warn: Callable[[str], None],
-    **options: Any,
+    source: Source, path: str | None, lazily: bool, indent: int | None, warn: Warn, **options: Any
 ) -> Any:
     """Return the document or the array at `path`; `lazily` allows an iterator over its rows."""
-    start, lines = peek(lines, 1, skip="#")
+    if not lazily:
+        source.check_whole()
+    start, lines = peek(split_lines(source), 1, _is_content)
     if start and start[0].strip() in ("[", "{"):
-        start, lines = peek(lines, 3)
+        start, lines = peek(lines, 3, _is_content)
     if _LIKE_JSON("\n".join(start)):
         raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
+    options["indent"], lines = _width(lines, indent, options["strict"])
     if not options["unpack"]:
-        lines = watch_for_marks(lines, warn)
-    if lazily and (path or (start and _ROOT_ARRAY(start[0]))):
-        return toon.iterrows(lines, path, **options)
-    value = toon.loads("\n".join(lines), **options)
+        lines = _watch_for_marks(lines, warn)
+    if lazily and (path or (start and _opens_root_array(start[0]))):
+        return toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
+    text = "\n".join(lines)
+    value = toon.loads(text, parse_float=read_exact if may_round(text) else None, **options)
     if type(value) is str and start[0][0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
     return array_at(value, path).value if path else value
 
 
-def watch_for_marks(lines: Iterator[str], warn: Callable[[str], None]) -> Iterator[str]:
+def _opens_root_array(line: str) -> bool:
+    header = _header(line)
+    return header is not None and header.key is None and not header.keyed
+
+
+def _width(lines: Iterator[str], indent: int | None, strict: bool) -> tuple[Any, Iterator[str]]:
+    """--indent is the width of the input too, unless the input cannot have that width."""
+    if indent:
+        found, lines = peek(lines, 1, lambda line: line[:1] == " " and _is_content(line))
+        spaces = len(found[0]) - len(found[0].lstrip(" ")) if found else indent
+        if spaces % indent == 0 or (spaces > indent and not strict):
+            return indent, lines
+    return "auto", lines
+
+
+def read_reply(source: Source, warn: Warn) -> "toon.Reply[Any]":
+    source.check_whole()
+    text = "\n".join(_watch_for_marks(split_lines(source), warn))
+    reply = toon.parse_reply(text)
+    if may_round(text):
+        warn("--repair rounds numbers to floats, and this text has one with more digits")
+    return reply
+
+
+def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:
     """Packed text is valid TOON, so without a warning its marks would pass for data."""
     for number, line in enumerate(lines, 1):
         yield line
-        if (line.endswith(("}:", "}:\r")) or "*" in line) and _LIKE_PACKED(line):
+        if looks_packed(line):
             warn(f"line {number} looks packed; if it is, only --unpack gets the data back")
             yield from lines
 
 
-def describe(error: ToonDecodeError, name: str) -> str:
-    """Give the place as editors read it, and show the line with a mark under the column."""
+def placed(error: ToonDecodeError, name: str, decoding: bool) -> ToonError:
+    """Give the place as editors read it. Notes show the line, with a mark under the column."""
+    if not decoding and (kind := _NOT_READ.get(os.path.splitext(name)[1].lower())):
+        return ToonError(
+            f"{name}: this is not JSON, and toon does not read {kind}; convert it to JSON first"
+        )
     cause, cure = cause_and_cure(error)
     msg = f"{cause}; {_CURES[cure]}" if cure else cause
-    text = f"{name}:{error.line}:{error.column}: {msg}"
-    if not error.source.strip():
-        return text
-    start = max(0, error.column - 41)
-    shown = "".join(c if c.isprintable() else " " for c in error.source[start : start + 76])
-    return f"{text}\n  {shown}\n  {' ' * (error.column - 1 - start)}^"
+    result = ToonError(f"{name}:{error.line}:{error.column}: {msg}")
+    if error.source.strip():
+        start = max(0, error.column - 41)
+        shown = "".join(c if c.isprintable() else " " for c in error.source[start : start + 76])
+        result.add_note(f"  {shown}")
+        result.add_note(f"  {' ' * (error.column - 1 - start)}^")
+    return result

@@ -2,23 +2,23 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any
 
-import toon
 from toon._errors import ToonDecodeError, ToonError
 from toon._options import write_options
 from toon._prompt import TOON_FORMATS
 from toon._syntax import array_at
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
-from toon.cli._inputs import describe, read_json, read_toon, watch_for_marks
+from toon.cli._files import flush_stdout
+from toon.cli._inputs import placed, read_json, read_reply, read_toon
 from toon.cli._parser import build_parser
-from toon.cli._source import read_text, split_lines
+from toon.cli._source import Source, TooLarge
 
 _MAY_BE_TOON = (*TOON_FORMATS, "auto")
-_PROGRESS_CHARACTERS = 8_000_000
+_PROGRESS_BYTES = 8_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,6 +38,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             _convert(args, console)
     except KeyboardInterrupt:
         return 130
+    except SystemExit as exit:
+        if not exit.code:  # argparse leaves its help in the buffer, and writing that may fail too.
+            with Console("toon", argparse.Namespace()).exit_on_failure():
+                flush_stdout()
+        raise
     return 0
 
 
@@ -47,27 +52,31 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
     format = _format(args, printer, decoding)
     options = write_options(
         delimiter=printer.setting("delimiter", args.delimiter),
-        indent=2 if decoding else args.indent or 2,
+        indent=args.indent or 2,
         canonical=args.canonical,
         comment=args.comment,
         spaced=args.spaced,
     )
     from_stdin = args.file in (None, "-")
     name = "<stdin>" if from_stdin else args.file
+    if from_stdin and sys.stdin is None:
+        raise ToonError("stdin is closed; name a file or pipe data in")
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if from_stdin else stack.enter_context(open(args.file, "rb"))
-        stack.enter_context(_placing_errors(name))
-        # Rows already written must not wait in a buffer while we wait for input.
-        pieces = read_text(file, sys.stdout.flush if sys.stdout else bool)
-        lines = split_lines(_with_progress(pieces, console))
-        try:
+        is_gathered = printer.gathers(format) or bool(args.path and not decoding)
+        source = Source(file, args.max_size, is_gathered, _between_reads(console))
+        is_read = False
+        try:  # Rows are read while they are written, so a fault in the input may arise in either.
             with console.timing("reading"):
-                data = _read(lines, args, decoding, format == "jsonl", console)
-        except ToonDecodeError:
-            raise
+                data = _read(source, args, decoding, format == "jsonl", console)
+            is_read = True
+            printer.print(data, format, options)
+        except ToonDecodeError as error:
+            raise placed(error, name, decoding) from error
         except ToonError as error:
+            if is_read and not isinstance(error, TooLarge):
+                raise
             raise ToonError(f"{name}: {error}") from error
-        printer.print(data, format, options)
 
 
 def _is_decoding(args: argparse.Namespace) -> bool:
@@ -99,38 +108,33 @@ def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
 
 
 def _read(
-    lines: Iterator[str], args: argparse.Namespace, decoding: bool, lazily: bool, console: Console
+    source: Source, args: argparse.Namespace, decoding: bool, lazily: bool, console: Console
 ) -> Any:
-    strict = not args.no_strict
+    strict, warn = not args.no_strict, console.lost_data
     if args.repair:
-        reply = toon.parse_reply("\n".join(watch_for_marks(lines, console.lost_data)))
+        reply = read_reply(source, warn)
         for repair in [] if console.asked_for_quiet else reply.repairs:
             console.show(f"toon: repaired {repair}")
         data = reply.value
     elif decoding:
-        options = {"strict": strict, "indent": args.indent or "auto", "unpack": args.unpack}
-        return read_toon(lines, args.path, lazily, console.lost_data, **options)
+        options = {"strict": strict, "unpack": args.unpack}
+        return read_toon(source, args.path, lazily, args.indent, warn, **options)
     else:
         by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
-        data = read_json(lines, strict, is_jsonl=args.jsonl or by_name, may_be_empty=args.jsonl)
+        data = read_json(source, strict, warn, is_jsonl=args.jsonl or by_name)
     if args.path:
-        return array_at([] if isinstance(data, Iterator) else data, args.path).value
+        return array_at([*data] if isinstance(data, Iterator) else data, args.path).value
     return data
 
 
-def _with_progress(pieces: Iterator[str], console: Console) -> Iterator[str]:
-    total = 0
-    for piece in pieces:
-        total += len(piece)
-        if total % _PROGRESS_CHARACTERS < len(piece):
-            console.say(Level.VERBOSE, f"read {total // 1_000_000} million characters so far")
-        yield piece
+def _between_reads(console: Console) -> Callable[[int], None]:
+    reported = 0
 
+    def before_read(total: int) -> None:
+        nonlocal reported
+        flush_stdout()  # Rows already written must not wait in a buffer while we wait for input.
+        if total >= reported + _PROGRESS_BYTES:
+            reported = total
+            console.say(Level.VERBOSE, f"read {total // 1_000_000} MB so far")
 
-@contextmanager
-def _placing_errors(name: str) -> Iterator[None]:
-    """Rows are read while they are written, so a fault in the input may arise in either."""
-    try:
-        yield
-    except ToonDecodeError as error:
-        raise ToonError(describe(error, name)) from error
+    return before_read

@@ -1,15 +1,17 @@
 """The converter's flags and its help."""
 
 import argparse
+import re
 
 import toon
 from toon._errors import ToonError
-from toon._options import delimiter_character
+from toon._options import MAX_INDENT, delimiter_character
 from toon.cli._arguments import add_output_arguments, at_least
+from toon.cli._source import MAX_SIZE
 
 _EXAMPLES = """\
 examples:
-  toon data.json                      JSON or JSON Lines to TOON
+  toon data.json                      JSON, or a stream of JSON values, to TOON
   toon data.toon                      TOON to JSON; from a pipe, pass -d
   toon data.json --pack --stats       fewer tokens for nested data, and a comparison
   toon data.json --fields id,name --max-tokens 2000
@@ -42,13 +44,26 @@ def build_parser() -> argparse.ArgumentParser:
     add("--path", metavar="A.B", help="take only the array at this path")
     add("--unpack", action="store_true", help="read packed TOON")
     add("--repair", action="store_true", help="read a model's reply, and list the repairs")
-    add("--no-strict", action="store_true", help="accept wrong counts, repeated keys, odd indents")
+    add(
+        "--no-strict",
+        action="store_true",
+        help="accept repeated keys; in TOON, wrong counts and odd indents; in JSON, comments,"
+        " trailing commas, NaN and half a surrogate pair",
+    )
+    add("--strict", dest="no_strict", action="store_false", help="refuse those (the default)")
+    add(
+        "--max-size",
+        type=_size,
+        default=MAX_SIZE,
+        metavar="SIZE",
+        help="the most input to hold at once, as in 500M, or none (default: 1G)",
+    )
 
     add = parser.add_argument_group("TOON style").add_argument
     add("--pack", action="store_true", help="make tables of nested and ragged records")
     add("--canonical", action="store_true", help="write exactly what the official encoder does")
     add("--delimiter", type=_delimiter, metavar="D", help="comma, tab, pipe, or the character")
-    add("--indent", type=_indent, metavar="N", help="spaces a level (2; detected when decoding)")
+    add("--indent", type=_indent, metavar="N", help="spaces a level of TOON or JSON (2)")
     add("--comment", metavar="TEXT", help="put a # line on top")
     add("--spaced", action="store_true", help="put blank lines between sections")
     add_output_arguments(parser)
@@ -63,4 +78,16 @@ def _delimiter(text: str) -> str:
 
 
 def _indent(text: str) -> int | None:
-    return None if text == "auto" else at_least(1)(text)
+    width = None if text == "auto" else at_least(1)(text)
+    if width and width > MAX_INDENT:
+        raise argparse.ArgumentTypeError(f"needs at most {MAX_INDENT:,} spaces")
+    return width
+
+
+def _size(text: str) -> int | None:
+    if text.lower() == "none":
+        return None
+    found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])I?)?B?", text.upper())
+    if not found or not (size := float(found[1]) * 1024 ** " KMGT".index(found[2] or " ")) >= 4:
+        raise argparse.ArgumentTypeError(f"needs a size such as 500M or 2G, or none, not {text!r}")
+    return int(min(size, 1 << 62))

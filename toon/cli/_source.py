@@ -1,14 +1,21 @@
 """Bytes to text, in the encodings that people save files in, as the bytes arrive."""
 
 import codecs
+import os
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from io import BufferedIOBase
 from itertools import chain
+from typing import TypeVar
 
 from toon._errors import ToonDecodeError, ToonError
 
+T = TypeVar("T")
+MAX_SIZE = 1 << 30
 _CHUNK = 1 << 16
+_HEAD = 10_000
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -26,9 +33,68 @@ _UNMARKED = {
 _ARCHIVES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"\x28\xb5\x2f\xfd": "zstd"}
 
 
-def read_text(file: BufferedIOBase, before_read: Callable[[], object] = bool) -> Iterator[str]:
-    """Yield the text in pieces. `before_read` runs whenever the next may take a while."""
-    data = file.read(4)
+class TooLarge(ToonError):
+    """The input is beyond --max-size."""
+
+
+class Source:
+    """An input's text in pieces, of which at most `limit` bytes are held at once."""
+
+    def __init__(
+        self,
+        file: BufferedIOBase,
+        limit: int | None,
+        is_gathered: bool,
+        before_read: Callable[[int], object],
+    ) -> None:
+        self.file = file
+        self.limit = limit
+        self.is_gathered = is_gathered  # The output needs all the rows, so a stream is held too.
+        self.before_read = before_read  # It is told the bytes so far. The read may take a while.
+        self.head = ""  # The start of the text, for telling what it is when it is not JSON.
+        self.held = self.total = 0
+
+    def __iter__(self) -> Iterator[str]:
+        for piece in decoded(self.read(4, self.file.read), self.read_more):
+            self.head += piece[: _HEAD - len(self.head)]
+            yield piece
+
+    def read_more(self) -> bytes:
+        self.before_read(self.total)
+        return self.read(_CHUNK, self.file.read1)
+
+    def read(self, size: int, read: Callable[[int], bytes]) -> bytes:
+        data = read(min(size, max(1, self.limit - self.held)) if self.limit else size)
+        self.total += len(data)
+        self.held += len(data)
+        self.check(self.held)
+        return data
+
+    def one_by_one(self, items: Iterator[T]) -> Iterator[T]:
+        """Pass on the lines or records of a stream. Each has the whole limit to itself."""
+        for item in items:
+            if not self.is_gathered:
+                self.held = 0
+            yield item
+
+    def check_whole(self) -> None:
+        """Refuse a file that would be held whole before reading any of it."""
+        with suppress(OSError):
+            status = os.fstat(self.file.fileno())
+            if stat.S_ISREG(status.st_mode):
+                self.check(status.st_size - self.file.tell())
+
+    def check(self, size: int) -> None:
+        if self.limit and size > self.limit:
+            limit = "1 GiB" if self.limit == MAX_SIZE else f"{self.limit:,} bytes"
+            raise TooLarge(
+                f"more than {limit} of the input would have to be held at once;"
+                " raise --max-size, or pass --max-size none"
+            )
+
+
+def decoded(data: bytes, read_more: Callable[[], bytes] = bytes) -> Iterator[str]:
+    """Yield a text in pieces, from its first four bytes or more and a way to get the rest."""
     encoding, data = _encoding_of(data)
     decode = codecs.getincrementaldecoder(encoding)().decode
     line, column, is_last = 1, 1, False
@@ -47,8 +113,7 @@ def read_text(file: BufferedIOBase, before_read: Callable[[], object] = bool) ->
         if is_last:
             return
         line, column = _place_after(text, line, column)
-        before_read()
-        data = file.read1(_CHUNK)
+        data = read_more()
         is_last = not data
 
 
@@ -82,12 +147,14 @@ def split_lines(pieces: Iterable[str]) -> Iterator[str]:
     yield from ["".join(start)] if has_lf else "".join(start).split("\r")
 
 
-def peek(lines: Iterator[str], count: int, skip: str = "") -> tuple[list[str], Iterator[str]]:
-    """Return the first lines that are not blank and do not start with `skip`, and all lines."""
+def peek(
+    lines: Iterator[str], count: int, is_wanted: Callable[[str], bool]
+) -> tuple[list[str], Iterator[str]]:
+    """Return the first lines that are wanted, and all lines."""
     read, found = [], []
     for line in lines:
         read.append(line)
-        if line.lstrip(" \t\r")[:1] not in skip:
+        if is_wanted(line):
             found.append(line)
             if len(found) == count:
                 break
