@@ -117,7 +117,7 @@ def _read(
             console.show(f"toon: repaired {repair}")
         data = reply.value
     elif decoding:
-        options = {"strict": strict, "unpack": args.unpack}
+        options = {"strict": strict, "unpack": args.unpack, "max_expansion": args.max_expansion}
         return read_toon(source, args.path, lazily, args.indent, warn, **options)
     else:
         by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))

@@ -5,7 +5,7 @@ import re
 
 import toon
 from toon._errors import ToonError
-from toon._options import MAX_INDENT, delimiter_character
+from toon._options import MAX_EXPANSION, MAX_INDENT, delimiter_character
 from toon.cli._arguments import add_output_arguments, at_least
 from toon.cli._source import MAX_SIZE
 
@@ -58,6 +58,13 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="SIZE",
         help="the most input to hold at once, as in 500M, or none (default: 1G)",
     )
+    add(
+        "--max-expansion",
+        type=_expansion,
+        default=MAX_EXPANSION,
+        metavar="N",
+        help=f"the most values that a byte of TOON may build, or none (default: {MAX_EXPANSION})",
+    )
 
     add = parser.add_argument_group("TOON style").add_argument
     add("--pack", action="store_true", help="make tables of nested and ragged records")
@@ -82,6 +89,10 @@ def _indent(text: str) -> int | None:
     if width and width > MAX_INDENT:
         raise argparse.ArgumentTypeError(f"needs at most {MAX_INDENT:,} spaces")
     return width
+
+
+def _expansion(text: str) -> int | None:
+    return None if text.lower() == "none" else at_least(1)(text)
 
 
 def _size(text: str) -> int | None:
