@@ -192,7 +192,7 @@ def test_a_name_that_promises_another_format_gets_a_hint(run):
     assert "out.json holds toon" in run("-v", "-o", "out.json", input="1").err
 
 
-@pytest.mark.parametrize("text", ["a*b: [1", "note: 2 * 3", "a*: x", "t[1]{a,b}:\n  x*: [,y?}:"])
+@pytest.mark.parametrize("text", ["a*b: [1", "note: 2 * 3", "a*: x", "t[1]{a,b}:\n  x*,y?}:"])
 def test_text_without_marks_gets_no_warning(run, text):
     assert "looks packed" not in run("-d", input=text).err
 
