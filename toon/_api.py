@@ -124,16 +124,14 @@ def loads(
     >>> loads("tags[2]: red,7")
     {'tags': ['red', 7]}
     """
-    is_plain_call = (
-        type(text) is str
-        and type(indent) is int
-        and indent_size is None
-        and not (unpack or parse_float or parse_int or object_hook or object_pairs_hook)
-    )
-    if is_plain_call:
-        value = _native.decode(text, indent, max_expansion, None, None)
-        if value is not NotImplemented:
+    # The accelerator declines bytes and bad options too, so a plain call pays for no check here.
+    was_tried = False
+    if indent_size is None and not (
+        unpack or parse_float or parse_int or object_hook or object_pairs_hook
+    ):
+        if (value := _native.decode(text, indent, max_expansion, None, None)) is not NotImplemented:
             return value
+        was_tried = type(text) is str and indent is not None
     options = read_options(
         strict,
         indent,
@@ -147,7 +145,7 @@ def loads(
     )
     from toon._steps import read
 
-    return read(text, options, was_declined=is_plain_call)
+    return read(text, options, was_declined=was_tried)
 
 
 def load(

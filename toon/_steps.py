@@ -48,7 +48,7 @@ def _pieces(data: Any, options: WriteOptions) -> Iterator[str]:
 def read(
     text: str | bytes | bytearray | memoryview, options: ReadOptions, was_declined: bool = False
 ) -> Any:
-    if isinstance(text, bytes | bytearray | memoryview):
+    if isinstance(text, (bytes, bytearray, memoryview)):
         text = decode_utf8(text)
     elif not isinstance(text, str):
         cure = "; use load for a file" if hasattr(text, "read") else ""

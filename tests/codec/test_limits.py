@@ -2,6 +2,7 @@
 
 import io
 import tracemalloc
+from collections import deque
 
 import pytest
 
@@ -108,6 +109,12 @@ def test_a_table_that_expands_too_far_is_refused_before_it_is_built():
 def test_the_tables_of_a_text_share_one_limit():
     with pytest.raises(toon.ToonDecodeError, match="expands"):
         toon.loads("\n".join(groups(1000, 190, key=f"k{n}") for n in range(6)))
+
+
+def test_the_items_of_a_stream_share_one_limit():
+    item = "\n  - " + groups(1000, 190, key="k").replace("\n", "\n    ")
+    with pytest.raises(toon.ToonDecodeError, match="expands"):
+        deque(toon.iterrows("[9]:" + item * 9), maxlen=0)
 
 
 def test_a_false_count_is_not_called_expansion():

@@ -82,14 +82,16 @@ def test_both_paths_estimate_every_character_and_a_long_text_the_same():
     assert_same(lambda: [price_text(text), price_text("\ud800 a")])
 
 
-tables = st.builds(
+arrays = st.builds(
     toon.dumps,
-    draw.records(draw.keys, draw.scalars, False).map(lambda rows: [*rows] * 3),
+    (draw.records(draw.keys, draw.scalars, False) | st.lists(draw.values, max_size=3)).map(
+        lambda rows: [*rows] * 3
+    ),
     delimiter=st.sampled_from(",\t|"),
 )
 
 
-@given(tables | draw.mutated(tables), st.booleans(), st.sampled_from(["", "\n", " \r\n"]))
+@given(arrays | draw.mutated(arrays), st.booleans(), st.sampled_from(["", "\n", " \r\n"]))
 def test_both_paths_stream_the_same_rows_before_the_same_error(text, strict, end):
     def stream(lines, **options):
         rows = []

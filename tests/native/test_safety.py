@@ -39,6 +39,9 @@ CALLS = {
         *map(c.row_reader("[1]{a,b{c}}:", " ", HOOK, None), [" 1.5,é", b" ab,\xff", " 1", "ab"]),
         c.row_reader("[1]{a,b{c}", " ", HOOK, None),
     ],
+    "item": lambda c: [
+        c.decode_item(f" - ab: 1.5{end}", 1, 2, 9, HOOK, None) for end in ("", "\nx")
+    ],
     "estimate": lambda c: [c.price_text(TEXT), c.price_text("\ud800")],
     "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],
 }

@@ -42,7 +42,7 @@ class Decoder:
         self.advance()
         self.in_array = False  # Past an array's first element, where no line may be blank.
         self.expansion = Expansion(lines, options.max_expansion)
-        self.rows_passed = 0  # Rows of the open table that were read without this decoder.
+        self.read_elsewhere = 0  # Elements of a streamed array that passed this decoder by.
         self.known_headers: dict[str, Header] = {}
         self.known_readers: dict[Hashable, Callable[[str], Any]] = {}
 
@@ -251,9 +251,10 @@ class Decoder:
             self.in_array = True
             count += 1
             yield line.text
+            if self.read_elsewhere:
+                count, self.read_elsewhere = count + self.read_elsewhere, 0
         self.in_array = was_in_array
         self.close_scope(depth)
-        count, self.rows_passed = count + self.rows_passed, 0
         if header.declared != f"{count}":
             self.wrong_count(header, count, noun, number, source)
 

@@ -51,8 +51,7 @@ class Expansion:
             rows += text[:1] not in "#\r\t"
         self.check(rows * values_per_row)
 
-    def rows_left(self, values_per_row: int) -> int | None:
-        """Count the rows that need no further check; None if all."""
-        if not values_per_row or self.allowed == inf:
-            return None
-        return min(int(self.allowed - self.built) // values_per_row, FREE_VALUES)
+    @property
+    def left(self) -> int:
+        """How many values need no further check, or a million if more do."""
+        return int(min(self.allowed - self.built, FREE_VALUES))

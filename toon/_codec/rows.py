@@ -87,20 +87,58 @@ class _Walk(NamedTuple):
         return line.depth != END and not decoder.root_header() and decoder.opens_object(line.text)
 
     def array(self, header: Header, depth: int, level: int) -> _Runs:
-        """After each row that the decoder has checked, let C read those that are like it."""
-        decoder, options, line = self.decoder, self.decoder.options, self.decoder.line
-        brackets, groups = line.text[end_of_key(line.text) :], count_groups(header.fields)
+        """After each element that the decoder has checked, let C read those that are like it."""
+        decoder, line = self.decoder, self.decoder.line
+        brackets = line.text[end_of_key(line.text) :]
+        elements = iter(decoder.elements(header, depth, level))
+        if header.inline or decoder.options.unpack:
+            yield self.placing(elements)
+        elif header.fields:
+            yield from self.rows(elements, brackets, count_groups(header.fields))
+        else:
+            yield from self.items(elements, depth + 1, level + 1)
+
+    def rows(self, elements: Iterator[Any], brackets: str, groups: int) -> _Runs:
+        decoder, lines, options = self.decoder, self.lines, self.decoder.options
         read = None
-        for count, element in enumerate(decoder.elements(header, depth, level)):
-            yield (element,)
-            if not count and header.fields and not options.unpack:
-                margin = line.source[: len(line.source) - len(line.source.lstrip(" \t"))]
-                read = _native.row_reader(brackets, margin, options.parse_float, options.parse_int)
-            if read:
-                before = self.lines.number
-                yield self.lines.rows(read, decoder.expansion.rows_left(groups))
-                decoder.rows_passed += self.lines.number - before
-                decoder.count_values(groups * (self.lines.number - before))
+        for row in elements:
+            yield (row,)
+            margin = decoder.line.source.partition(decoder.line.text)[0]
+            read = read or _native.row_reader(
+                brackets, margin, options.parse_float, options.parse_int
+            )
+            if not read:
+                break
+            before = lines.number
+            yield lines.rows(read, decoder.expansion.left // groups if groups else None)
+            decoder.read_elsewhere += lines.number - before
+            decoder.count_values(groups * (lines.number - before))
+        yield self.placing(elements)
+
+    def items(self, elements: Iterator[Any], depth: int, level: int) -> _Runs:
+        decoder, line, options = self.decoder, self.decoder.line, self.decoder.options
+
+        def read(text: str) -> tuple[Any] | None:
+            hooks = options.parse_float, options.parse_int
+            if found := _native.decode_item(text, depth, level, decoder.expansion.left, *hooks):
+                decoder.read_elsewhere += 1
+                decoder.count_values(found[1])
+            return found and found[:1]
+
+        # Lenient indentation has no one width, and without C each item would be gathered in vain.
+        if options.strict and _native.decode_item(" -", 1, 1, 0, None, None):
+            for item in elements:
+                yield (item,)
+                if line.depth == depth and line.text.startswith("- ") and not line.blank_above:
+                    yield self.lines.items(line.source, read)
+                    decoder.advance()
+        yield self.placing(elements)
+
+    def placing(self, elements: Iterator[Any]) -> Iterator[Any]:
+        try:
+            yield from elements
+        except (Fault, RecursionError) as fault:
+            raise self.decoder.placed(fault) from None
 
     def object(
         self, path: ValuePath, depth: int, level: int

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 _DECLINES = {
     "decode": NotImplemented,
     "decode_cells": None,
+    "decode_item": None,
     "encode": None,
     "encode_cells": None,
     "encode_elements": None,

@@ -41,6 +41,17 @@ def decode(
 def decode_cells(row: str, delimiter: str, /) -> list[Any] | None:
     """Read the cells of one row."""
 
+def decode_item(
+    text: str,
+    depth: int,
+    level: int,
+    allowed: int,
+    parse_float: _NumberHook,
+    parse_int: _NumberHook,
+    /,
+) -> tuple[Any, int] | None:
+    """Read one list item, and count the values, at most `allowed`, that it does not spell out."""
+
 def row_reader(
     header: str, margin: str, parse_float: _NumberHook, parse_int: _NumberHook, /
 ) -> Callable[[str | bytes], dict[str, Any] | None] | None:

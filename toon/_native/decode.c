@@ -129,6 +129,17 @@ static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, 
     return value;
 }
 
+/* Read a text that is one item of a list. Its margin and `depth` give the width of an indent. */
+PyObject *read_lone_item(Reader *r, Py_ssize_t depth, int level)
+{
+    r->indent = (skip_spaces(r->rest.at, r->rest.end) - r->rest.at) / depth;
+    r->in_array = true;
+    next_line(r);
+    PyObject *value = r->line.depth == depth ? read_item(r, depth, level) : NULL;
+    if (r->line.depth != END || r->line.follows_blank) Py_CLEAR(value);
+    return value;
+}
+
 PyObject *read_document(Reader *r)
 {
     if (starts_with_bom(r->rest)) r->rest.at += 3;

@@ -144,6 +144,23 @@ FUNCTION(decode_cells)
     return or_decline(cells, Py_None);
 }
 
+FUNCTION(decode_item)
+{
+    Reader r;
+    Py_ssize_t depth, level, allowed;
+    if (!has_arguments(count, 6) || !to_size(args[1], 1, MAX_DEPTH, &depth) ||
+        !to_size(args[2], 1, MAX_DEPTH, &level) || !to_size(args[3], 0, FREE_VALUES, &allowed) ||
+        !open_reader(&r, args[0], 0))
+        return or_decline(NULL, Py_None);
+    r.values_left = allowed;
+    r.parse_float = or_null(args[4]);
+    r.parse_int = or_null(args[5]);
+    PyObject *item = read_lone_item(&r, depth, (int)level);
+    close_reader(&r);
+    Py_ssize_t built = allowed - (Py_ssize_t)r.values_left;
+    return or_decline(item ? Py_BuildValue("Nn", item, built) : NULL, Py_None);
+}
+
 FUNCTION(row_reader)
 {
     return has_arguments(count, 4) ? or_decline(new_row_reader(args), Py_None) : NULL;
@@ -167,6 +184,7 @@ static PyMethodDef methods[] = {
     METHOD("is_plain", check_plain),
     METHOD("decode", decode),
     METHOD("decode_cells", decode_cells),
+    METHOD("decode_item", decode_item),
     METHOD("row_reader", row_reader),
     METHOD("price_text", estimate),
     {0},

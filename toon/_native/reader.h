@@ -68,6 +68,7 @@ PyObject *new_row_reader(PyObject *const *args);
 
 /* decode.c */
 PyObject *read_document(Reader *r);
+PyObject *read_lone_item(Reader *r, Py_ssize_t depth, int level);
 
 /* Take over a new reference, or the failure to make one. */
 static inline bool push(Reader *r, PyObject *value)

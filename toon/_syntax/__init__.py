@@ -23,7 +23,8 @@ from toon._syntax.headers import (
 )
 from toon._syntax.json_stream import JsonStream
 from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, walk_json, write_json
-from toon._syntax.lines import END, Line, LineStream, decode_utf8, indent_cure, prepare_lines
+from toon._syntax.line_stream import LineStream, decode_utf8
+from toon._syntax.lines import END, Line, indent_cure, prepare_lines
 from toon._syntax.numbers import NUMBER, too_many_digits
 from toon._syntax.paths import (
     EVERY,

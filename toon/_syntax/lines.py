@@ -1,14 +1,10 @@
 """Line preparation: from raw lines to content at a depth, less comments and blanks."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from io import BytesIO, StringIO
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from toon._errors import Cure, Fault, error_at
-from toon._files import undecodable
+from toon._errors import Cure, Fault
 from toon._options import ReadOptions
+from toon._syntax.line_stream import LineStream
 from toon._syntax.strings import BOM, check_unicode
 
 END = -1  # The depth of the line after the last, which closes every scope.
@@ -25,80 +21,12 @@ class Line:
     source: str
 
 
-def decode_utf8(data: bytes | bytearray | memoryview, first_line: int = 1) -> str:
-    try:
-        return str(data, "utf-8")
-    except UnicodeDecodeError as error:
-        offset = len(str(data[: error.start], "utf-8"))
-        msg = f"byte 0x{data[error.start]:02X} is not valid UTF-8; save the text as UTF-8"
-        raise error_at(msg, str(data, "utf-8", "replace"), offset, first_line) from None
-
-
-class LineStream:
-    """A caller's lines, as text or bytes and with or without their ends, read on demand."""
-
-    def __init__(self, lines: Iterable[str] | Iterable[bytes]) -> None:
-        if isinstance(lines, str):
-            lines = StringIO(lines)
-        elif isinstance(lines, bytes):
-            lines = BytesIO(lines)
-        self.source: Iterator[Any] = iter(lines)
-        self.waiting: deque[str] = deque()
-        self.number = 0  # Of the line that was handed out last.
-        self.size = 0  # Of all that was taken from the source.
-
-    def __iter__(self) -> Iterator[str]:
-        while self.waiting or self.take():
-            self.number += 1
-            yield self.waiting.popleft()
-
-    def take(self) -> bool:
-        try:
-            line = next(self.source)
-        except StopIteration:
-            return False
-        except UnicodeDecodeError as error:
-            raise undecodable(error, self.number + 1) from None
-        self.put_back(line)
-        return True
-
-    def put_back(self, line: str | bytes) -> None:
-        text = line if isinstance(line, str) else decode_utf8(line, self.number + 1)
-        self.size += len(line)
-        self.waiting += text.removesuffix("\n").split("\n")
-
-    def rows(self, read: Callable[[Any], Any], most: int | None) -> Iterator[Any]:
-        """Yield what `read` makes of the next lines, and leave the first that it declines."""
-        count = size = 0
-        source = islice(self.source, 0 if self.waiting else most)
-        try:
-            for line in source:
-                if (row := read(line)) is None:
-                    break
-                count += 1
-                size += len(line)
-                yield row
-            else:
-                line = None
-        except UnicodeDecodeError as error:
-            raise undecodable(error, self.number + count + 1) from None
-        except Fault:  # From a number hook of our own. The decoder will say where.
-            pass
-        self.number += count
-        self.size += size
-        if line is not None:
-            self.put_back(line)
-
-
 def prepare_lines(lines: Iterable[str], options: ReadOptions, line: Line) -> Iterator[None]:
     """At each step, fill `line` with the next that has content; last, set it to END."""
     width = options.indent
     depths = {0: 0}
     number = blank = 0
-    numbered: Iterable[tuple[int, str]] = enumerate(lines, 1)
-    if isinstance(lines, LineStream):  # Its rows may pass us by.
-        numbered = ((lines.number, source) for source in lines)
-    for number, source in numbered:
+    for number, source in lines.numbered() if type(lines) is LineStream else enumerate(lines, 1):
         text = source.lstrip(" ")
         depth = depths.get(len(source) - len(text))
         # Most lines are at a known depth, with no comment, tab, CR or space at either end.

@@ -106,9 +106,10 @@ def cells_reader(options: ReadOptions, scalar: Callable[[str], Any]) -> CellsRea
     def by_the_rules(text: str, delimiter: str) -> list[Any]:
         return [*map(scalar, split_cells(text, delimiter))]
 
-    def quickly(text: str, delimiter: str) -> list[Any]:
-        if cells := _native.decode_cells(text, delimiter):
-            return cells
+    def natively(text: str, delimiter: str) -> list[Any]:
+        return _native.decode_cells(text, delimiter) or by_the_rules(text, delimiter)
+
+    def numbers_first(text: str, delimiter: str) -> list[Any]:
         # Numbers and commas are JSON too. These are too short to overflow, and none is -0.0.
         if _only_numbers(text) and delimiter == "," and "-0.0" not in text:
             try:
@@ -117,7 +118,9 @@ def cells_reader(options: ReadOptions, scalar: Callable[[str], Any]) -> CellsRea
                 pass
         return [*map(scalar, split_cells(text, delimiter))]
 
-    return by_the_rules if options.parse_float or options.parse_int else quickly
+    if options.parse_float or options.parse_int:
+        return by_the_rules
+    return natively if _native.decode_cells("0", ",") else numbers_first  # One decline, not many.
 
 
 def read_key(token: str) -> str:
