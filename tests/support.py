@@ -31,7 +31,9 @@ def package(name):
     try:
         return importlib.import_module(name)
     except ImportError:
-        return require(False, f"needs {name}: install the dev extra")
+        if name.partition(".")[0] in os.environ.get("TOON_MAY_LACK", "").split():
+            pytest.skip(f"needs {name}, which cannot be installed here")
+        return require(False, f"needs {name}: install the test extra")
 
 
 def shared(name):
