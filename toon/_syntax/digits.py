@@ -1,6 +1,7 @@
 """Reading a number with every digit: as a float where one holds them, or else as a Decimal."""
 
 import re
+from math import isinf
 from typing import Any
 
 from toon._errors import Fault, excerpt
@@ -17,16 +18,18 @@ def read_exact(token: str) -> Any:
     value = float(token)
     if len(token) < 16 and 1e-300 < abs(value) < 1e300:
         return value
-    if repr(value) == token or not token.lower().partition("e")[0].strip("-0."):
+    shortest = repr(value)
+    if shortest == token or not (value or token.lower().partition("e")[0].strip("-0.")):
         return value or 0.0
-    from decimal import Decimal
+    if isinf(value):
+        return read_float(token)  # It words the refusal.
+    import decimal
 
     try:
-        exact = Decimal(token)
+        exact = decimal.Decimal(token)
     except ArithmeticError:
-        read_float(token)
         raise Fault(f"the number {excerpt(token)} is too small to read; quote it", token) from None
-    return value if Decimal(repr(read_float(token))) == exact else exact
+    return value if decimal.Decimal(shortest) == exact else exact
 
 
 def may_round(text: str) -> bool:

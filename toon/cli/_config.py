@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from toon._errors import ToonError
 from toon._options import MAX_DEPTH, TOO_DEEP, delimiter_character
-from toon._prompt import ESTIMATE, check_format, encoding_name
+from toon._prompt import ESTIMATE, Format, check_format, encoding_name
 from toon._syntax import is_deeper
 from toon.cli._console import UsageError
 from toon.cli._source import decoded
@@ -28,13 +28,14 @@ class Setting(NamedTuple):
     source: str
 
 
-def resolve_format(flag: str | None = None, *, app: str = "toon", default: str = "json") -> str:
+def resolve_format(flag: str | None = None, *, app: str = "toon", default: str = "json") -> Format:
     """Return the format from `flag`, APP_FORMAT, the project's config, the user's, or `default`.
 
     >>> resolve_format("jsonl")
     'jsonl'
     """
-    return str(checked("format", Config(app).find("format", flag, default)))
+    format: Format = checked("format", Config(app).find("format", flag, default))
+    return format
 
 
 def checked(key: str, setting: Setting) -> Any:

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 import toon
 from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
-from toon._packing import looks_packed
 from toon._syntax import (
     Header,
     JsonStream,
@@ -60,6 +59,8 @@ def _is_content(line: str) -> bool:
 
 
 def _looks_like_toon(line: str) -> bool:
+    from toon._packing import looks_packed
+
     at = end_of_key(line)
     if at > 0 and (line[0].isalpha() or line[0] == "_"):
         return line[at : at + 2] in (":", ": ") or bool(_header(line))
@@ -123,6 +124,8 @@ def read_reply(source: Source, warn: Warn) -> "toon.Reply[Any]":
 
 def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:
     """Packed text is valid TOON, so without a warning its marks would pass for data."""
+    from toon._packing import looks_packed
+
     for number, line in enumerate(lines, 1):
         yield line
         if looks_packed(line):
