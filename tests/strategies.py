@@ -76,3 +76,51 @@ def mutated(draw, documents):
         insert = draw(st.sampled_from(["", "  ", "\n  ", "\n\n", "9", *PIECES]))
         text = text[:at] + insert + text[at + draw(st.integers(0, 2)) :]
     return text
+
+
+# Values rich in repeats, and in strings and keys that look like the marks of dense text.
+MARKS = ["$1", "$", "$2/a", "&1", "<id>", "<", "+", "?", "a[*]", "a**", "*", "(", ":a", "a.b", "{"]
+LONG = [
+    "https://example.com/api/v2/teams/core",
+    "https://example.com/api/v2/teams/core/7",
+    "https://example.com/api/v2/teams/<id>/x",
+    "a sentence, long enough to deserve a name",
+    '{"long": "text that looks like JSON, at length"}',
+]
+dense_keys = st.sampled_from(["id", "name", "some_longer_key", "another_long_key", *MARKS]) | keys
+dense_scalars = st.sampled_from(LONG) | st.sampled_from([*MARKS, 1, 1.0, True, 0, None]) | scalars
+
+
+@st.composite
+def repetitive(draw):
+    """Draw a few values and keys, and grow a document from them by a drawn seed."""
+    pool = draw(st.lists(values_of(dense_keys, dense_scalars), min_size=2, max_size=5)) + LONG[:2]
+    names = draw(st.lists(dense_keys, min_size=3, max_size=9, unique=True))
+    rng = draw(st.randoms(use_true_random=True))
+
+    def maker(depth):
+        """Return a function from a record's number to a value of one kind."""
+        kind, usual = rng.randrange(4 if depth > 2 else 8), rng.choice(pool)
+        if kind < 4:
+            return [
+                lambda n: n,
+                lambda n: f"{LONG[0]}/{n}/events" if rng.random() < 0.9 else usual,
+                lambda n: usual if rng.random() < 0.85 else rng.choice(pool),
+                lambda n: rng.choice(pool),
+            ][kind]
+        record = record_maker(depth + 1)
+        return [
+            record,
+            lambda n: rng.choice([None, {}, record(n), record(n), record(100)]),
+            lambda n: [record(rng.randrange(100, 999)) for _ in range(rng.randrange(4))],
+            lambda n: {f"{n}{key}": record(n) for key in rng.sample(names, 2)},
+        ][kind - 4]
+
+    def record_maker(depth):
+        chosen = rng.sample(names, rng.randint(1, len(names) if depth < 2 else 3))
+        fields = {key: (maker(depth), rng.choice([1, 1, 1, 0.6, 0.1])) for key in chosen}
+        return lambda n: {k: make(n) for k, (make, odds) in fields.items() if rng.random() < odds}
+
+    rows = [*map(record_maker(0), range(100, 100 + rng.randint(2, 14)))]
+    by_key = {f"{names[0]}{at}": row for at, row in enumerate(rows)}
+    return rng.choice([rows, by_key, {names[0]: rows, names[1]: pool}, [{names[0]: rows}, pool]])

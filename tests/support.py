@@ -41,8 +41,14 @@ def shared(name):
     return SHARED / name
 
 
-def corpus():
-    return {path.stem: json.loads(path.read_bytes()) for path in shared("corpus").glob("*.json")}
+def corpus(folder="corpus"):
+    return {
+        path.stem: json.loads(path.read_bytes()) for path in sorted(shared(folder).glob("*.json"))
+    }
+
+
+def payloads():
+    return corpus("payloads")
 
 
 def vocabulary(name="cl100k_base"):

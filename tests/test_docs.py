@@ -14,7 +14,7 @@ import pytest
 import toon
 from tests.support import IMPORT_PATH, ROOT, exact, package, vocabulary
 
-BLOCK = re.compile(r"^(`{3,})(\w+) ?(\w*)\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(`{3,})(\w+) ?([\w-]*)\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SPEC = sorted(ROOT.glob("spec/*.md"))
 RUNNABLE = ("pycon", "python", "console")
@@ -69,10 +69,10 @@ def spec_examples():
 
 @pytest.mark.parametrize(("value", "mode", "text"), list(spec_examples()))
 def test_the_spec_s_examples(value, mode, text):
-    if mode == "error":
+    if mode.endswith("error"):
         for strict in (True, False):
             with pytest.raises(toon.ToonDecodeError):
-                toon.loads(text, strict=strict)
+                toon.loads(text, strict=strict, unpack=mode == "unpack-error")
         return
     assert exact(toon.loads(text, unpack=mode in ("packed", "unpack"))) == exact(value)
     if mode not in ("read", "unpack"):

@@ -10,6 +10,7 @@ from toon._options import (
     Hook,
     NumberHook,
     ObjectHook,
+    Pack,
     PairsHook,
     Width,
     read_options,
@@ -24,7 +25,8 @@ def dumps(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -43,7 +45,7 @@ def dumps(
         if text is not None:
             return text
     options = write_options(
-        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
     from toon._steps import write_value
 
@@ -57,7 +59,8 @@ def iterencode(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -69,7 +72,7 @@ def iterencode(
     'squares[4]: 0,1,4,9'
     """
     options = write_options(
-        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
     from toon._steps import write_pieces
 
@@ -84,7 +87,8 @@ def dump(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -97,7 +101,7 @@ def dump(
     ok: true
     """
     options = write_options(
-        delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
     from toon._steps import write_pieces
 

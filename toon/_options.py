@@ -16,6 +16,7 @@ Hook: TypeAlias = Callable[[Any], Any] | None
 NumberHook: TypeAlias = Callable[[str], Any] | None
 ObjectHook: TypeAlias = Callable[[dict[str, Any]], Any] | None
 PairsHook: TypeAlias = Callable[[list[tuple[str, Any]]], Any] | None
+Pack: TypeAlias = bool | Literal["dense"]
 Width: TypeAlias = int | Literal["auto"] | None
 
 
@@ -24,7 +25,8 @@ class WriteOptions(NamedTuple):
     choose_delimiter: bool = True  # The caller named none, so packing may pick its own.
     indent: int = 2
     canonical: bool = False
-    pack: bool = False
+    pack: Pack = False
+    legend: bool | None = None  # None: only where the reader may meet marks unasked.
     comment: str | None = None
     spaced: bool = False
     sort_keys: bool = False
@@ -46,7 +48,8 @@ def write_options(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -57,6 +60,8 @@ def write_options(
         raise ToonError(f"indent must be a whole number of spaces from 1 up, not {width!r}")
     if width > MAX_INDENT:
         raise ToonError(f"indent must be at most {MAX_INDENT:,} spaces")
+    if isinstance(pack, str) and pack != "dense":
+        raise ToonError(f'pack must be False, True or "dense", not {pack!r}')
     if pack and canonical:
         raise ToonError("pack and canonical exclude each other: the official encoder never packs")
     if comment is not None and not isinstance(comment, str):
@@ -66,7 +71,8 @@ def write_options(
         delimiter is None,
         width,
         bool(canonical),
-        bool(pack),
+        "dense" if pack == "dense" else bool(pack),
+        legend,
         comment,
         spaced,
         sort_keys,

@@ -36,9 +36,9 @@ def write_pieces(obj: Any, options: WriteOptions) -> Iterator[str]:
 def _pieces(data: Any, options: WriteOptions) -> Iterator[str]:
     try:
         if options.pack:
-            from toon._packing import Packer
+            from toon._packing import pack
 
-            yield from Packer(options).document(data)
+            yield pack(data, options)
         else:
             yield from Encoder(options).document(data)
     except RecursionError:

@@ -82,6 +82,7 @@ def test_compare_gives_sizes_and_savings_and_reads_a_generator_once():
         ("json-compact", 19, 17),
         ("toon", 16, 15),
         ("toon-packed", 16, 15),
+        ("toon-dense", 16, 15),
     ]
     assert costs["toon"].saving_vs_json == 1 - 15 / 42
     assert costs["toon"].saving_vs_compact == 1 - 15 / 17

@@ -20,6 +20,7 @@ from toon._syntax import (
     Fields,
     Position,
     Stream,
+    Verbatim,
     build_record,
     check_unicode,
     columns,
@@ -38,7 +39,7 @@ _FEW_ROWS = 16
 _PIECE = 4096  # Characters of an object's fields in one piece.
 
 
-class Memo(dict[Any, str]):
+class _Memo(dict[Any, str]):
     """The first results of a function, which a subscript fetches faster than any call."""
 
     def __init__(self, function: Callable[[Any], str]) -> None:
@@ -57,8 +58,8 @@ class Encoder:
         self.delimiter = options.delimiter
         self.canonical = options.canonical
         self.indent = " " * options.indent
-        self.keys = Memo(lambda key: write_key(key, options.canonical))
-        self.counts = Memo(lambda length: write_header(length, options.delimiter))
+        self.keys = _Memo(lambda key: write_key(key, options.canonical))
+        self.counts = _Memo(lambda length: write_header(length, options.delimiter))
         self.field_value = self.writer(FIELD_VALUE)
         self.cell = self.writer(CELL)
 
@@ -131,6 +132,8 @@ class Encoder:
         return self.object(f"{head}:{inner}", value, inner)
 
     def array(self, head: str, array: Any, margin: str, may_be_table: bool = True) -> Iterable[str]:
+        if type(array) is Verbatim:
+            return [(margin + self.indent).join([head + array.head, *array.rows])]
         if type(array) is Stream or len(array) > _BATCH or not is_inline(array):
             return self.long_array(head, array, margin, may_be_table)
         return [self.inline_array(head, array, len(array))]
@@ -156,7 +159,7 @@ class Encoder:
             for batch in batches:
                 yield self.delimiter + self.delimiter.join(map(self.cell, batch))
         elif fields and may_be_table:
-            yield head + self.table_header(length, fields, keyed=False)
+            yield head + write_header(length, self.delimiter, fields, canonical=self.canonical)
             model = build_record(fields, repeat(None))
             for batch in batches:
                 yield self.accelerated(batch, model, inner) or self.rows(batch, fields, inner)
@@ -188,14 +191,14 @@ class Encoder:
     def keyed_table(
         self, head: str, obj: dict[str, Any], fields: Fields, margin: str
     ) -> Iterator[str]:
-        yield head + self.table_header(len(obj), fields, keyed=True)
+        yield head + write_header(
+            len(obj), self.delimiter, fields, keyed=True, canonical=self.canonical
+        )
         inner = margin + self.indent
         for keys, records in zip(_batches(obj), _batches(obj.values()), strict=True):
             rows = self.row_texts(records, fields, starts_line=False)
-            yield write_entries(keys, rows, inner, self.canonical)
-
-    def table_header(self, length: int, fields: Fields, keyed: bool) -> str:
-        return write_header(length, self.delimiter, fields, keyed=keyed, canonical=self.canonical)
+            pairs = zip(keys, rows, strict=True)
+            yield "".join([f"{inner}{self.keys[key]}: {row}" for key, row in pairs])
 
     def rows(self, records: Sequence[Any], fields: Fields, margin: str) -> str:
         return margin + margin.join(self.row_texts(records, fields, starts_line=True))
@@ -206,11 +209,6 @@ class Encoder:
         write: Any = write_column if len(records) > _FEW_ROWS else map
         cells = [write(self.writer(position), first), *map(write, repeat(self.cell), rest)]
         return map(self.delimiter.join, zip(*cells, strict=True))
-
-
-def write_entries(keys: Iterable[str], rows: Iterable[str], margin: str, canonical: bool) -> str:
-    pairs = zip(keys, rows, strict=True)
-    return "".join([f"{margin}{write_key(key, canonical)}: {row}" for key, row in pairs])
 
 
 def write_comment(comment: str) -> str:

@@ -1,111 +1,70 @@
-"""Laying ragged records out as columns: which exist, in what order, with which marks."""
+"""Laying ragged records out as columns, with the marks of the packed style."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from collections.abc import Sequence
+from itertools import chain
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from toon._packing import costs
-from toon._packing.marks import CellColumns, Mark, write_default
+from toon._packing.marks import Mark, write_default
+from toon._packing.plan import (
+    EMPTY,
+    LONGEST_RUN,
+    LOOK_AHEAD,
+    Column,
+    Empty,
+    Grid,
+    column_of,
+    count_keys,
+)
 from toon._syntax import CONTAINERS, write_json
 
 _ARRAYS = frozenset({list, tuple})
 _SPARSEST = 6  # Cells for each value. It keeps a table legible, and linear in its data.
 _USUAL = 0.6  # The share of rows that a value must fill to become its column's default.
 _FEWEST_FOR_DEFAULT = 4
-_LONGEST_RUN = 4  # Defaults side by side. Nobody can count a longer run of empty cells by eye.
 
 
-class Empty:
-    """Stands in a column where the cell is empty."""
-
-
-EMPTY = Empty()
-
-
-class Column(NamedTuple):
-    mark: Mark
-    gain: float  # Tokens saved beside JSON.
-    values: Sequence[Any] = ()  # A leaf's cells, one for each row.
-    group: tuple["Column", ...] = ()
-
-
-def leaves(columns: Sequence[Column]) -> Iterator[Column]:
-    for column in columns:
-        yield from leaves(column.group) if column.group else [column]
-
-
-def lay_out(records: Sequence[Any], fill_first: bool) -> tuple[Column, ...]:
-    """Return the columns of `records`, or nothing if they make no table.
-
-    With `fill_first`, the first cell of a row is never empty.
-    """
-    if set(map(type, records)) != {dict}:
-        return ()
-    return _columns(records, len(records), fill_first, fill_first, whole_row=True)
+def lay_out(records: Sequence[dict[str, Any]]) -> Grid | None:
+    columns = _columns(records, len(records), False, 1)
+    return Grid(columns, sum([column.gain for column in columns])) if columns else None
 
 
 def _columns(
-    records: Sequence[dict[str, Any]],
-    present: int,
-    anchored: bool,
-    anchor_first: bool,
-    whole_row: bool = False,
+    records: Sequence[dict[str, Any]], present: int, anchored: bool, level: int
 ) -> tuple[Column, ...]:
     """Lay out `records`, of which `present` are real; the others are empty stand-ins.
 
     An anchor is a cell that every real record fills. Without one, a record could be
     mistaken for a missing group or a blank line.
     """
-    shapes = Counter(map(tuple, records))
-    keys = _merge_orders(shapes)
-    if not keys or len(records) * len(keys) > _SPARSEST * sum(map(len, records)):
+    counts = count_keys(records)
+    if not counts or len(records) * len(counts) > _SPARSEST * sum(counts.values()):
         return ()
-    counts: Counter[str] = Counter()
-    for shape, times in shapes.items():
-        counts.update(dict.fromkeys(shape, times))
     anchor = None
-    if anchored or (whole_row and len(keys) == 1):
-        anchor = next((key for key in keys if counts[key] == present), None)
+    if anchored or (level == 1 and len(counts) == 1):
+        anchor = next((key for key in counts if counts[key] == present), None)
         if anchor is None:
             return ()
-        if anchor_first:
-            keys.sort(key=anchor.__ne__)
     columns: list[Column] = []
     run = 0
-    for key in keys:
-        values = list(map(dict.get, records, repeat(key), repeat(EMPTY)))
-        mark = Mark(key, optional=counts[key] < present)
-        is_anchor = key == anchor
+    for key, count in counts.items():
+        values = column_of(records, key)
+        kinds = set(map(type, values))
+        mark = Mark(key, optional=count < present)
         columns.append(
-            _group(mark, values, counts[key], is_anchor, anchor_first and is_anchor)
-            or _leaf(mark, values, counts[key], spell_out=is_anchor or run >= _LONGEST_RUN)
+            (dict in kinds and _group(mark, values, kinds, count, key == anchor, level))
+            or _leaf(mark, values, kinds, count, key == anchor or run >= LONGEST_RUN, level)
         )
         run = run + 1 if columns[-1].mark.may_be_empty else 0
     return tuple(columns)
 
 
-def _merge_orders(shapes: Counter[tuple[str, ...]]) -> list[str]:
-    """List every key, placing a new one after the key that it first followed."""
-    following: dict[str | None, str | None] = {None: None}
-    for shape in shapes:
-        previous = None
-        for key in shape:
-            if key not in following:
-                following[key], following[previous] = following[previous], key
-            previous = key
-    keys: list[str] = []
-    while (after := following[keys[-1] if keys else None]) is not None:
-        keys.append(after)
-    return keys
-
-
 def _group(
-    mark: Mark, values: list[Any], present: int, is_anchor: bool, anchor_first: bool
+    mark: Mark, values: list[Any], kinds: set[type], present: int, is_anchor: bool, level: int
 ) -> Column | None:
-    kinds = set(map(type, values))
-    if kinds - {Empty, type(None)} != {dict}:
+    if level == LOOK_AHEAD or kinds - {Empty, type(None)} != {dict}:
         return None
     nulls = values.count(None) if type(None) in kinds else 0
     if nulls:
@@ -113,15 +72,17 @@ def _group(
             return None
         mark = mark._replace(default="null")
     records = values if kinds == {dict} else [v if type(v) is dict else {} for v in values]
-    group = _columns(records, present - nulls, is_anchor or mark.may_be_empty, anchor_first)
-    gain = sum(column.gain for column in group) + nulls
+    group = _columns(records, present - nulls, is_anchor or mark.may_be_empty, level + 1)
+    gain = sum([column.gain for column in group]) + nulls
     if not group or gain < -len(values) * (costs.CELL + costs.JSON_CELL):
         return None
     name = costs.text_cost(mark.key) + 1
     return Column(mark, gain + (present - 1) * name, group=group)
 
 
-def _leaf(mark: Mark, values: list[Any], present: int, spell_out: bool) -> Column:
+def _leaf(
+    mark: Mark, values: list[Any], kinds: set[type], present: int, spell_out: bool, level: int
+) -> Column:
     name = costs.text_cost(mark.key)
     gain = present * (name + costs.MEMBER) - name - 1 - mark.optional
     filled = present
@@ -130,11 +91,11 @@ def _leaf(mark: Mark, values: list[Any], present: int, spell_out: bool) -> Colum
         mark = mark._replace(default=write_default(value))
         gain += (hits - 1) * costs.text_cost(write_json(value).strip('"')) - 1
         filled -= hits
+        kinds = set(map(type, values)) if type(value) in CONTAINERS else kinds
     gain -= filled * costs.CELL + (len(values) - filled) * costs.EMPTY_CELL
-    kinds = set(map(type, values))
     if not CONTAINERS.isdisjoint(kinds):
-        columns, values, saved = _rows_in_cells(values)
-        mark = mark._replace(is_json=True, columns=columns)
+        inner, values, saved = _rows_in_cells(values, level)
+        mark = mark._replace(is_json=True, shape="[" if inner else "", inner=inner)
         gain += saved - filled * costs.JSON_CELL
     return Column(mark, gain, values)
 
@@ -164,13 +125,13 @@ def _usual_value(values: list[Any], present: int) -> tuple[Any, list[Any], int] 
     return usual, rest, hits
 
 
-def _rows_in_cells(values: list[Any]) -> tuple[CellColumns, list[Any], float]:
+def _rows_in_cells(values: list[Any], level: int) -> tuple[tuple[Mark, ...], list[Any], float]:
     """Where a column's arrays all hold one kind of record, name its keys once.
 
     Return the inner columns, the values with each record as an array, and the gain.
     """
     unchanged = (), values, 0.0
-    if not set(map(type, values)) <= {list, tuple, Empty, type(None)}:
+    if level == LOOK_AHEAD or not set(map(type, values)) <= {list, tuple, Empty, type(None)}:
         return unchanged
     records = list(chain.from_iterable([v for v in values if type(v) in _ARRAYS]))
     if len(records) < 3 or set(map(type, records)) != {dict}:
@@ -183,8 +144,8 @@ def _rows_in_cells(values: list[Any]) -> tuple[CellColumns, list[Any], float]:
         return unchanged
     columns, gain = [], 0.0
     for key in cells:
-        inner, cells[key], saved = _rows_in_cells(cells[key])
-        columns.append((key, inner))
+        inner, cells[key], saved = _rows_in_cells(cells[key], level + 1)
+        columns.append(Mark(key, bool(inner), "[" if inner else "", inner))
         gain += saved + (len(records) - 1) * (costs.text_cost(key) + 1) - 1
     rows = list(zip(*cells.values(), strict=True))
     result, at = [], 0

@@ -1,23 +1,34 @@
 """The marks on keys and field names, and JSON in a cell: written and read side by side."""
 
-import json
 import re
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from toon._errors import Fault, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
-from toon._syntax import LITERALS, NUMBER, Fields, quote, write_json
+from toon._syntax import LITERALS, NUMBER, quote, write_json
 
 ROOT_MARK = "*:"
 JSON_STARTS = ("[", "{", '"')
 
+# Dense text only.
+SWITCH = "*: dense "  # A sigil follows. Plain packed text has JSON here.
+SIGILS = "$&%!+/"
+SHARED_MARK = "**"
+ABSENT = "?"  # In a row inside a cell, this string stands for an empty cell.
+HOLE = re.compile(r"<([^<>]*+)>")
+
+# What a field holds beyond one value: a group of columns; or, in its one JSON cell, an array
+# of rows, one row, or an object of rows. Each is named by the bracket that opens its columns.
+Shape: TypeAlias = Literal["", "{", "[", "(", "[:"]
+_CLOSERS = {"{": "}", "[": "]", "(": ")", "[:": "]"}
+
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _SPECIAL_IN_KEY = re.compile(r"[\\*]")
-_SPECIAL_IN_FIELD = re.compile(r"[\\*?=\[\],]")
-_NAME = re.compile(r"(?:[^\\*?=\[\],]++|\\.)*", re.DOTALL).match
+# By whether the text is dense.
+_SPECIAL = [re.compile(r"[\\*?=\[\],]"), re.compile(r"[\\*?=\[\],(){}]|\A:|\A\+\Z")]
+_NAME = [re.compile(rf"(?s)(?:[^\\*?=\[\],{more}]++|\\.)*").match for more in ("", "(){}")]
+_OPENER = [re.compile(r"\[").match, re.compile(r"\[:?|[({]").match]
 _MARKS = re.compile(r"(\*?)(?:(\?)(\*?)|=(.*))?", re.DOTALL).fullmatch
-
-CellColumns: TypeAlias = Fields  # A column that has columns of its own holds rows again.
 
 
 class Mark(NamedTuple):
@@ -25,79 +36,112 @@ class Mark(NamedTuple):
 
     key: str
     is_json: bool = False
-    columns: CellColumns = ()  # The JSON is rows: an array of arrays with these columns.
+    shape: Shape = ""
+    inner: tuple["Mark", ...] = ()  # The columns of the shape.
     optional: bool = False  # An empty cell is a missing key.
     default: str | None = None  # An empty cell is this value, as `write_default` spells it.
+    is_rest: bool = False  # The cell holds more fields of the record, by name.
+    width: int = 1  # The cells under a group in a header.
 
     @property
     def may_be_empty(self) -> bool:
         return self.optional or self.default is not None
 
 
-def write_key_mark(key: str, is_json: bool = False) -> str:
-    if not is_json and not key.endswith("*"):
+REST = Mark("+", is_json=True, optional=True, is_rest=True)
+
+
+def write_key_mark(key: str, stars: str = "") -> str:
+    if not stars and not key.endswith("*"):
         return key
-    return _SPECIAL_IN_KEY.sub(r"\\\g<0>", key) + "*" * is_json
+    return _SPECIAL_IN_KEY.sub(r"\\\g<0>", key) + stars
 
 
 def read_key_mark(name: str) -> tuple[str, bool]:
     """Return an object's key, and whether its value is JSON."""
     if not name.endswith("*"):
         return name, False
-    stem = name[:-1]
-    is_json = (len(stem) - len(stem.rstrip("\\"))) % 2 == 0
-    key = stem if is_json else name
+    is_json = not _is_escaped(name, len(name) - 1)
+    key = name[:-1] if is_json else name
     return _ESCAPED.sub(r"\1", key) if "\\" in key else key, is_json
 
 
-def write_mark(mark: Mark) -> str:
-    marks = _write_columns(mark.columns) + "*" * mark.is_json + "?" * mark.optional
+def read_shared_mark(name: str) -> str | None:
+    """Return the key of the table whose shared fields this is, if it is that."""
+    is_shared = name.endswith(SHARED_MARK) and not _is_escaped(name, len(name) - 2)
+    return read_key_mark(name[:-1])[0] if is_shared else None
+
+
+def _is_escaped(name: str, at: int) -> bool:
+    return (at - len(name[:at].rstrip("\\"))) % 2 == 1
+
+
+def write_mark(mark: Mark, dense: bool) -> str:
+    """Write a name for a header. A group's columns are the header's own business."""
+    marks = _write_shape(mark, dense) if mark.is_json else ""
+    marks += "*" * mark.is_json + "?" * mark.optional
     if mark.default is not None:
         marks += "=" + mark.default
-    return _escape(mark.key) + marks if marks or _looks_marked(mark.key) else mark.key
+    return _escape(mark, dense) + marks if marks or looks_marked(mark.key) else mark.key
 
 
-def read_mark(name: str) -> Mark:
-    if not _looks_marked(name):
+def read_mark(name: str, dense: bool = False) -> Mark:
+    if not looks_marked(name):
         return Mark(name)
-    key, columns, at = _read_column(name, 0, 1)
+    mark, at = _read_column(name, 0, 1, dense)
     marks = _MARKS(name, at)
-    if not marks or (marks[1] and marks[3]) or (columns and not (marks[1] or marks[3])):
+    if not marks or (marks[1] and marks[3]) or mark.shape == "{":
         raise _bad_mark(name)
-    return Mark(key, bool(marks[1] or marks[3]), columns, bool(marks[2]), marks[4])
+    mark = mark._replace(
+        is_json=bool(marks[1] or marks[3]), optional=bool(marks[2]), default=marks[4]
+    )
+    if (mark.shape and not mark.is_json) or (mark.is_rest and mark != REST):
+        raise _bad_mark(name)
+    return mark
 
 
-def _looks_marked(name: str) -> bool:
+def looks_marked(name: str) -> bool:
     return name.endswith(("?", "*")) or "=" in name
 
 
-def _escape(key: str) -> str:
-    return _SPECIAL_IN_FIELD.sub(r"\\\g<0>", key)
+def _escape(mark: Mark, dense: bool) -> str:
+    return mark.key if mark.is_rest else _SPECIAL[dense].sub(r"\\\g<0>", mark.key)
 
 
-def _write_columns(columns: CellColumns) -> str:
-    if not columns:
-        return ""
-    return f"[{','.join([_escape(key) + _write_columns(inner) for key, inner in columns])}]"
+def _write_shape(mark: Mark, dense: bool) -> str:
+    names = [
+        _escape(each, dense)
+        + _write_shape(each, dense)
+        + "?" * (each.optional and not each.is_rest)
+        for each in mark.inner
+    ]
+    return f"{mark.shape}{','.join(names)}{_CLOSERS[mark.shape]}" if mark.shape else ""
 
 
-def _read_column(name: str, at: int, level: int) -> tuple[str, CellColumns, int]:
+def _read_column(name: str, at: int, level: int, dense: bool) -> tuple[Mark, int]:
     if level > MAX_DEPTH:
         raise Fault(TOO_DEEP)
-    found = _NAME(name, at)
+    found = _NAME[dense](name, at)
     assert found  # The pattern also matches nothing at all.
+    if dense and found[0] == REST.key:
+        return REST, found.end()
     key, at = _ESCAPED.sub(r"\1", found[0]), found.end()
-    columns = []
-    if name.startswith("[", at):
-        while True:
-            inner_key, inner, at = _read_column(name, at + 1, level + 1)
-            columns.append((inner_key, inner))
-            if not name.startswith(",", at):
-                break
-        if not name.startswith("]", at) or len(dict(columns)) < len(columns):
+    if not (opener := _OPENER[dense](name, at)):
+        return Mark(key), at
+    shape: Any = opener[0]
+    inner: list[Mark] = []
+    at = opener.end() - 1
+    while not inner or name.startswith(",", at):
+        mark, at = _read_column(name, at + 1, level + 1, dense)
+        if dense and name.startswith("?", at) and mark.shape != "{" and not mark.is_rest:
+            mark, at = mark._replace(optional=True), at + 1
+        if mark.shape == "{" and REST in mark.inner:
             raise _bad_mark(name)
-        at += 1
-    return key, tuple(columns), at
+        inner.append(mark)
+    keys = {(mark.key, mark.is_rest) for mark in inner}
+    if not name.startswith(_CLOSERS[shape], at) or len(keys) < len(inner):
+        raise _bad_mark(name)
+    return Mark(key, shape != "{", shape, tuple(inner)), at + 1
 
 
 def _bad_mark(name: str) -> Fault:
@@ -112,7 +156,7 @@ def write_default(value: Any) -> str:
     """Spell a scalar, [] or {} as JSON, less the quotes where that is unambiguous."""
     if type(value) is str and value and not is_json_default(value):
         return value
-    return write_json(value)
+    return write_json(value, one_line=True)
 
 
 def is_json_default(text: str) -> bool:
@@ -123,8 +167,6 @@ def write_json_cell(value: Any, unsafe: str) -> str:
     """Write a cell of a JSON column. `unsafe` holds the punctuation that would split it."""
     if type(value) is str:
         # Quotes already make a string JSON, unless its own text would be taken for JSON.
-        return quote(
-            json.dumps(value, ensure_ascii=False) if value.startswith(JSON_STARTS) else value
-        )
-    text = write_json(value)
+        return quote(write_json(value, one_line=True) if value.startswith(JSON_STARTS) else value)
+    text = write_json(value, one_line=True)
     return quote(text) if unsafe and any(mark in text for mark in unsafe) else text

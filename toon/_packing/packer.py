@@ -1,107 +1,74 @@
-"""The encoder for packed text. It writes the forms that the planner chose."""
+"""From plain data to packed or dense text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
 from typing import Any
 
-from toon import _native
-from toon._codec import Encoder, Memo, write_entries
-from toon._options import WriteOptions
-from toon._packing import costs
-from toon._packing.columns import EMPTY, Column, leaves
-from toon._packing.marks import ROOT_MARK, Mark, write_json_cell, write_key_mark, write_mark
-from toon._packing.planner import Form, Planner
-from toon._syntax import (
-    CONTAINERS,
-    Fields,
-    first_cell,
-    scalar_writer,
-    write_header,
-    write_json,
-    write_key,
-)
+from toon._codec import FREE_VALUES, Encoder
+from toon._errors import ToonDecodeError
+from toon._estimate import estimate_tokens
+from toon._options import ReadOptions, WriteOptions
+from toon._packing.census import Census
+from toon._packing.legend import write_legend
+from toon._packing.marks import SIGILS
+from toon._packing.names import with_names
+from toon._packing.plan import Json
+from toon._packing.plan_writer import PlanWriter
+from toon._packing.planner import Planner
+from toon._packing.unpacker import Unpacker
+from toon._syntax import CONTAINERS, is_deeper, write_json
 
 # Marks need a legend. Under this saving, in tokens for each character, the text stays lean.
 _WORTH_A_LEGEND = 0.001
 _LEGEND_TOKENS = 60
+_DEEPEST_DENSE = 64
+_MARGIN = 0.97  # The estimate errs, so a form with more marks must win by this much.
 
 
-class Packer(Encoder):
-    def __init__(self, options: WriteOptions) -> None:
-        super().__init__(options)
-        self.keys = Memo(lambda key: write_key(write_key_mark(key)))
-        self.forms: dict[int, Form] = {}
-
-    def root(self, value: Any) -> Iterator[str]:
-        if type(value) not in CONTAINERS:
-            return super().root(value)
-        planner = Planner(fill_first=self.delimiter == "\t")
-        gain = planner.root(value)
-        self.forms = planner.forms
-        saving = gain.packed - gain.lean
-        if self.forms and saving < _LEGEND_TOKENS:
-            size = len(write_json(value))
-            if saving < size * _WORTH_A_LEGEND:
-                self.forms = {}
-        form = self.forms.get(id(value))
-        if form == "json":
-            return iter([f"\n{ROOT_MARK} {write_json(value)}"])
-        return self.packed_table("\n", value, form, "\n") if form else super().root(value)
-
-    def field(self, head: str, key: str, value: Any, margin: str) -> Iterable[str]:
-        form = self.forms.get(id(value))
-        if form == "json" and key:
-            return [f"{head}{write_key(write_key_mark(key, True))}: {write_json(value)}"]
-        if isinstance(form, tuple):
-            return self.packed_table(head + self.keys[key], value, form, margin)
-        return super().field(head, key, value, margin)
-
-    def accelerated(self, batch: Sequence[Any], model: Any, margin: str) -> str | None:
-        return super().accelerated(batch, model, margin) if model else None  # Items have marks.
-
-    def table_header(self, length: int, fields: Fields, keyed: bool) -> str:
-        return super().table_header(length, _escaped(fields), keyed)
-
-    def packed_table(
-        self, head: str, value: Any, columns: tuple[Column, ...], margin: str
-    ) -> Iterator[str]:
-        keyed = type(value) is dict
-        first, *rest = flat = list(leaves(columns))
-        delimiter = _choose_delimiter(flat) if self.options.choose_delimiter else self.delimiter
-        yield head + write_header(len(value), delimiter, _marked(columns), keyed=keyed)
-        cells = [_cells(first, delimiter, not keyed), *[_cells(each, delimiter) for each in rest]]
-        rows = map(delimiter.join, zip(*cells, strict=True))
-        inner = margin + self.indent
-        yield write_entries(value, rows, inner, False) if keyed else inner + inner.join(rows)
+def pack(data: Any, options: WriteOptions) -> str:
+    if type(data) not in CONTAINERS or not data:
+        return _text(data, options)
+    if options.pack != "dense":
+        return _packed(data, PlanWriter(options))
+    options = options._replace(legend=options.legend is not False)
+    writer = PlanWriter(options)
+    packed, dense = _packed(data, writer), _dense(data, write_json(data), options)
+    as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
+    texts = [text for text in (as_json, not writer.has_long_run and packed, dense) if text]
+    costs = [estimate_tokens(text) / _MARGIN**at for at, text in enumerate(texts)]
+    return texts[costs.index(min(costs))]
 
 
-def _escaped(fields: Fields) -> Fields:
-    return tuple([(write_mark(Mark(name)), _escaped(group)) for name, group in fields])
+def _packed(data: Any, writer: PlanWriter) -> str:
+    fill_first = writer.options.delimiter == "\t"
+    plan, gain, lean = Planner(fill_first).root(data)
+    if 0 < gain - lean < _LEGEND_TOKENS and gain - lean < len(write_json(data)) * _WORTH_A_LEGEND:
+        plan = Planner(fill_first, marks=False).root(data).plan
+    return _text(writer.packed(plan), writer.options, writer)
 
 
-def _marked(columns: Sequence[Column]) -> Fields:
-    return tuple([(write_mark(column.mark), _marked(column.group)) for column in columns])
+def _dense(data: Any, as_json: str, options: WriteOptions) -> str | None:
+    keys = data if type(data) is dict else ()
+    # A sigil that starts no string or key of the data leaves nothing to escape.
+    taken = set(re.findall(rf'"([{SIGILS}])[0-9]', as_json))
+    sigil = next((each for each in SIGILS if each not in taken and each not in keys), None)
+    if not sigil or is_deeper(data, _DEEPEST_DENSE):
+        return None
+    census = Census(data)
+    plan = Planner(options.delimiter == "\t", census).root(census.root).plan
+    writer = PlanWriter(options, sigil)
+    text = _text(writer.dense(*with_names(plan, sigil)), options, writer)
+    reading = ReadOptions(indent=options.indent, unpack=True)
+    # A reader counts at most two values for each character of the JSON.
+    if 2 * len(as_json) > max(FREE_VALUES, (reading.max_expansion or 0) * len(text)):
+        try:
+            Unpacker(text.split("\n"), reading).document()
+        except ToonDecodeError:
+            return None
+    return text
 
 
-def _cells(column: Column, delimiter: str, starts_line: bool = False) -> list[str]:
-    # A width of 1 quotes every empty string: here an empty cell has another meaning.
-    position = first_cell(delimiter, 1, starts_line=starts_line)
-    if column.mark.is_json:
-        unsafe = position.anywhere + ("," if delimiter == "," else "")
-        return ["" if v is EMPTY else write_json_cell(v, unsafe) for v in column.values]
-    if cells := _native.encode_cells(column.values, EMPTY, delimiter, starts_line):
-        return cells
-    write = scalar_writer(position, delimiter, False)
-    return ["" if value is EMPTY else write(value) for value in column.values]
-
-
-def _choose_delimiter(columns: Sequence[Column]) -> str:
-    """Choose the comma, which merges with words, unless it would bring quotes or escapes."""
-    lead_of_comma = 0.0
-    for column in columns:
-        if column.mark.is_json:
-            return "|"
-        for value in column.values[:: len(column.values) // 32 | 1]:
-            if type(value) is str:
-                lead_of_comma += costs.BARE_WORD * value[:1].isalpha()
-                lead_of_comma += costs.QUOTES * (("|" in value) - ("," in value))
-    return "," if lead_of_comma >= 0 else "|"
+def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:
+    if writer and options.legend and (legend := write_legend(writer.used, writer.sigil)):
+        lines = [legend] if options.comment is None else [options.comment, legend]
+        options = options._replace(comment="\n".join(lines))
+    return "".join(Encoder(options).document(data))

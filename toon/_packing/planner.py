@@ -1,98 +1,167 @@
-"""Choosing a form for each array and object: as in the lean style, a packed table, or JSON."""
+"""Choosing a form for each array and object: as in the lean style, a Grid, or JSON."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import inf
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from toon._packing import costs
-from toon._packing.columns import Column, lay_out, leaves
-from toon._syntax import CONTAINERS, Fields, is_inline, keyed_fields, table_fields
+from toon._packing.census import OWN_KEYS, Census
+from toon._packing.columns import lay_out
+from toon._packing.marks import REST, Mark, looks_marked
+from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json, Lean, column_of, leaves
+from toon._packing.sharing import Sharing
+from toon._syntax import (
+    CONTAINERS,
+    Fields,
+    find_colon,
+    is_inline,
+    keyed_fields,
+    table_fields,
+    write_json,
+)
 
-Form: TypeAlias = Literal["json"] | tuple[Column, ...]
+_MANY_ROWS = 8
 
 
-class Gain(NamedTuple):
-    """Tokens saved beside compact JSON, by the chosen form and by the lean style."""
+class Choice(NamedTuple):
+    """A plan, and the tokens that it and the lean style save beside compact JSON."""
 
-    packed: float
+    plan: Any
+    gain: float
     lean: float
-
-    def plus(self, tokens: float) -> "Gain":
-        return Gain(self.packed + tokens, self.lean + tokens)
 
 
 class Planner:
-    def __init__(self, fill_first: bool) -> None:
-        self.fill_first = fill_first
-        self.forms: dict[int, Form] = {}  # By id. A value that is not here stays lean.
+    """With a census, it plans dense text. Without marks, it only escapes what looks marked."""
 
-    def root(self, value: Any) -> Gain:
+    def __init__(self, fill_first: bool, census: Census | None = None, marks: bool = True) -> None:
+        self.fill_first = fill_first
+        self.census = census
+        self.marks = marks
+
+    def root(self, value: Any) -> Choice:
         return self.choose(value, 0.0, costs.JSON_ROOT)
 
-    def choose(self, value: Any, indent: float, json_cost: float) -> Gain:
+    def choose(self, value: Any, indent: float, json_cost: float) -> Choice:
         """Choose for an array or object that has a key, or is the root."""
         if not value:
-            return Gain(0, 0)
+            return Choice(Lean(value), 0, 0)
         is_object = type(value) is dict
+        as_json = Choice(Json(value), -json_cost if self.marks else -inf, 0)
+        discount = self.census.discount(value) if self.census else 0.0
         if not is_object and is_inline(value):
-            return _inline_gain(value)
+            gain = _inline_gain(value)
+            return (
+                as_json
+                if discount > json_cost + 1
+                else Choice(value if self.census else Lean(value), gain, gain)
+            )
         records = list(value.values()) if is_object else value
-        per_row = costs.ENTRY if is_object else costs.ROW
-        overhead = len(records) * per_row  # The count costs what JSON's outer brackets do.
-        if fields := keyed_fields(value) if is_object else table_fields(value):
-            gain = _table_gain(fields, len(records)) - overhead
-            return Gain(gain, gain)
-        columns = lay_out(records, self.fill_first) if len(records) > 1 else ()
-        table = sum(column.gain for column in columns) - overhead if columns else -inf
-        if table > 0 and not _hides_objects(columns):  # No other form can beat it.
-            self.forms[id(value)] = columns
-            return Gain(table, -inf)
-        nested = self.object(value, indent) if is_object else self.items(value)
-        if table > max(nested.packed, -json_cost):
-            self.forms[id(value)] = columns
-            return Gain(table, nested.lean)
-        if -json_cost > nested.packed + 1:  # A lone token does not pay for the plainer form.
-            self.forms[id(value)] = "json"
-            return Gain(-json_cost, nested.lean)
-        return nested
+        overhead = len(records) * (costs.ENTRY if is_object else costs.ROW)
+        fields = keyed_fields(value) if is_object else table_fields(value)
+        table = -inf
+        grid = None if fields and not self.census else self.grid(value, records)
+        if grid:
+            table = grid.gain - overhead - discount  # The count costs what JSON's brackets do.
+            if table > 0 and not self.may_hide_tables(grid, len(records)):
+                return Choice(grid, table, -inf)
+        nested = (
+            self.plain_table(value, records, fields, overhead)
+            if fields
+            else (self.object(value, indent) if is_object else self.items(value))
+        )
+        gain = nested.gain - discount
+        if fields and not self.census:
+            return nested
+        if table > max(gain, as_json.gain):
+            return Choice(grid, table, nested.lean)
+        if as_json.gain > gain + 1:  # A lone token does not pay for the plainer form.
+            return as_json._replace(lean=nested.lean)
+        return nested._replace(gain=gain)
 
-    def object(self, obj: dict[str, Any], indent: float) -> Gain:
-        packed = lean = -indent * len(obj)
+    def grid(self, value: Any, records: Sequence[Any]) -> Grid | None:
+        if not self.marks or len(records) < 2 or set(map(type, records)) != {dict}:
+            return None
+        if self.census:
+            if grid := Sharing(self.census, len(records)).lay_out(records):
+                grid = grid._replace(gain=grid.gain - sum(map(self.census.discount, records)))
+        else:
+            grid = lay_out(records)
+        if not grid:
+            return None
+        if type(value) is dict:
+            return grid._replace(keys=list(value))
+        columns = self.fronted(grid.columns)
+        if not columns and self.census and grid.columns[-1].mark != REST:
+            columns = Column(REST, 0, [EMPTY] * len(records)), *grid.columns
+        return grid._replace(columns=columns) if columns else None
+
+    def fronted(self, columns: Sequence[Column]) -> tuple[Column, ...]:
+        """Bring to the front the first column whose cells can start a row."""
+        for at, column in enumerate(columns):
+            group = self.fronted(column.group)
+            if self.fill_first and column.mark.may_be_empty and not self.census:
+                continue
+            if group or not (column.group or _has_bare_colon(column)):
+                return column._replace(group=group), *columns[:at], *columns[at + 1 :]
+        return ()
+
+    def may_hide_tables(self, grid: Grid, rows: int) -> bool:
+        """Tell whether JSON cells hold objects, which in list form might make better tables."""
+        cells = [column for column in leaves(grid.columns) if column.mark.is_json]
+        if self.census:
+            return rows < _MANY_ROWS
+        return any(_count_arrays(column.values) is None for column in cells)
+
+    def plain_table(
+        self, value: Any, records: Sequence[Any], fields: Fields, overhead: float
+    ) -> Choice:
+        gain = _table_gain(fields, len(records)) - overhead
+        if not (self.census or _has_marked_name(fields)):
+            return Choice(Lean(value), gain, gain)
+        keys = list(value) if type(value) is dict else None
+        lost = sum(map(self.census.discount, records)) if self.census else 0
+        return Choice(Grid(_plain_columns(records, fields), gain, keys=keys), gain - lost, gain)
+
+    def object(self, obj: dict[str, Any], indent: float) -> Choice:
+        plan = obj.copy()
+        gain = lean = -indent * len(obj)
         for key, value in obj.items():
             if type(value) in CONTAINERS:
                 # At the root, the empty key's mark would be the root's own.
-                gain = self.choose(value, costs.INDENT, costs.JSON_FIELD if key else inf)
-                packed, lean = packed + gain.packed, lean + gain.lean
+                inner = self.choose(value, costs.INDENT, costs.JSON_FIELD if key else inf)
+                plan[key], gain, lean = inner.plan, gain + inner.gain, lean + inner.lean
             else:
                 cost = costs.after_colon(value)
-                packed, lean = packed - cost, lean - cost
-        return Gain(packed, lean)
+                gain, lean = gain - cost, lean - cost
+        return Choice(plan, gain, lean)
 
-    def items(self, array: Sequence[Any]) -> Gain:
+    def items(self, array: Sequence[Any]) -> Choice:
         per_item = costs.INDENT + costs.HYPHEN
         arrays = _count_arrays(array)
         if arrays is not None:  # Without objects there is nothing more to choose.
             loss = costs.COUNT + len(array) * per_item + arrays * (costs.COUNT + 1)
-            return Gain(-loss, -loss)
-        packed = lean = -costs.COUNT
+            return Choice(Lean(array), -loss, -loss)
+        plan, gain, lean = [], -costs.COUNT, -costs.COUNT
         for item in array:
             if type(item) is dict:
-                gain = self.object(item, costs.INDENT).plus(-costs.HYPHEN)
-            elif type(item) in CONTAINERS:
-                gain = self.items(item).plus(-per_item) if not is_inline(item) else _INLINE_ITEM
+                inner, cost = self.object(item, costs.INDENT), costs.HYPHEN
+                gain -= self.census.discount(item) if self.census else 0
+            elif type(item) not in CONTAINERS:
+                inner, cost = Choice(item, 0, 0), per_item + costs.after_colon(item)
+            elif is_inline(item):
+                inner, cost = Choice(Lean(item), 0, 0), per_item + costs.COUNT + 1
             else:
-                gain = Gain(0, 0).plus(-per_item - costs.after_colon(item))
-            packed, lean = packed + gain.packed, lean + gain.lean
-        return Gain(packed, lean)
+                inner, cost = self.items(item), per_item
+            plan.append(inner.plan)
+            gain, lean = gain + inner.gain - cost, lean + inner.lean - cost
+        return Choice(plan, gain, lean)
 
 
-_INLINE_ITEM = Gain(0, 0).plus(-costs.INDENT - costs.HYPHEN - costs.COUNT - 1)
-
-
-def _inline_gain(values: Sequence[Any]) -> Gain:
+def _inline_gain(values: Sequence[Any]) -> float:
     words = len(values) if type(values[0]) is str and values[0][:1].isalpha() else 0
-    return Gain(0, 0).plus(words * costs.BARE_WORD - costs.COUNT - costs.after_colon(values[0]))
+    return words * costs.BARE_WORD - costs.COUNT - costs.after_colon(values[0])
 
 
 def _table_gain(fields: Fields, rows: int) -> float:
@@ -103,20 +172,37 @@ def _table_gain(fields: Fields, rows: int) -> float:
     return gain
 
 
-def _hides_objects(columns: Sequence[Column]) -> bool:
-    """Tell whether JSON cells hold objects, which in list form might make tables of their own."""
-    return any(_count_arrays(c.values) is None for c in leaves(columns) if c.mark.is_json)
+def _has_marked_name(fields: Fields) -> bool:
+    return True in [looks_marked(name) or _has_marked_name(group) for name, group in fields]
+
+
+def _plain_columns(records: Sequence[Any], fields: Fields) -> tuple[Column, ...]:
+    columns = []
+    for name, group in fields:
+        values = column_of(records, name)
+        inner = _plain_columns(values, group)
+        columns.append(Column(Mark(name), 0, () if group else values, inner, name in OWN_KEYS))
+    return tuple(columns)
+
+
+def _has_bare_colon(column: Column) -> bool:
+    """A row that starts with such JSON would be taken for a field, unless it were escaped."""
+    if is_inline(column.values):
+        return False
+    text = write_json([value for value in column.values if type(value) in CONTAINERS])
+    return find_colon(text, 0) < len(text)
 
 
 def _count_arrays(values: Iterable[Any]) -> int | None:
-    """Count the arrays among and inside `values`; None if there is an object among them."""
+    """Count the arrays among and inside `values`; None if there may be an object among them."""
     count = 0
-    while True:
+    for _ in range(LOOK_AHEAD):
         kinds = set(map(type, values))
         if dict in kinds:
-            return None
+            break
         if kinds.isdisjoint(CONTAINERS):
             return count
         arrays = values if kinds <= CONTAINERS else [v for v in values if type(v) in CONTAINERS]
         count += len(arrays)  # type: ignore[arg-type]
         values = list(chain.from_iterable(arrays))
+    return None

@@ -1,7 +1,7 @@
 """Telling packed text from plain text, which has the same grammar."""
 
 from toon._errors import Fault
-from toon._packing.marks import Mark, read_key_mark, read_mark
+from toon._packing.marks import SWITCH, Mark, read_key_mark, read_mark
 from toon._syntax import Fields, end_of_key, read_header, read_key
 
 
@@ -10,6 +10,8 @@ def looks_packed(line: str) -> bool:
     if "*" not in line and not line.endswith(("}:", "}:\r")):  # Most lines need no parsing.
         return False
     text = line.strip(" \r").removeprefix("- ")
+    if text.startswith(SWITCH):
+        return True
     if (at := end_of_key(text)) < 0:
         return False
     try:

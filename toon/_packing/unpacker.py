@@ -1,24 +1,40 @@
-"""The decoder for packed text. It reads the same grammar, and gives the marks their meaning."""
+"""The decoder for packed and dense text: the same grammar, with a meaning for the marks."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
 
-from toon._codec import Decoder, cell_splitter, check_level
-from toon._errors import Fault, ToonDecodeError, excerpt, plural
-from toon._options import MAX_DEPTH, ReadOptions
+from toon._codec import Decoder, cell_splitter
+from toon._errors import Fault, ToonDecodeError, excerpt
+from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
+from toon._packing.definitions import Definitions
 from toon._packing.marks import (
     JSON_STARTS,
+    REST,
     ROOT_MARK,
-    CellColumns,
+    SHARED_MARK,
+    SIGILS,
+    SWITCH,
     Mark,
     is_json_default,
+    looks_marked,
     read_key_mark,
     read_mark,
+    read_shared_mark,
 )
-from toon._syntax import Fields, Header, JsonReader, count_leaves, unquote
-
-_Reader: TypeAlias = Callable[[Any], Any]
-_MISSING = object()
+from toon._packing.plan import EMPTY
+from toon._packing.records import Builder, Digits, check_shared
+from toon._syntax import (
+    END,
+    Fields,
+    Header,
+    JsonReader,
+    count_leaves,
+    is_deeper,
+    scalar_reader,
+    split_cells,
+    unquote,
+)
 
 
 class _Json(str):
@@ -29,6 +45,51 @@ class Unpacker(Decoder):
     def __init__(self, lines: Iterable[str], options: ReadOptions) -> None:
         super().__init__(lines, options)
         self.json = JsonReader(options.parse_float, options.parse_int, options.strict)
+        self.names: Definitions | None = None  # Only dense text has them.
+        self.cell = self.scalar  # Less the hook for integers, in dense text.
+        self.shared: Any = None  # For the table on the current line.
+        if self.line.depth == 0 and self.line.text.startswith(SWITCH):
+            try:
+                self.preamble(self.line.text.removeprefix(SWITCH))
+            except (Fault, RecursionError) as fault:
+                raise self.placed(fault) from None
+
+    def preamble(self, sigil: str) -> None:
+        """Read the switch and the names, and bare the root value if it has the sigil's key."""
+        if len(sigil) != 1 or sigil not in SIGILS:
+            raise Fault(f"expected one of {' '.join(SIGILS)} after {SWITCH.strip()!r}")
+        line, names = self.line, Definitions(sigil, self.count_values)
+        self.use_names(names)
+        self.advance()
+        while line.depth == 0 and (name := names.name_at_start(line.text)):
+            key, rest = self.split_field(line.text)
+            if key != name[0]:
+                return
+            if isinstance(rest, Header) or not rest:
+                raise Fault(f"a string or JSON must follow the name {excerpt(key)}")
+            read = partial(self.json_cell, level=1) if type(rest) is _Json else self.cell
+            names.define(key, partial(read, rest))
+            self.advance()
+        if line.depth == 0 and line.text.startswith(sigil + SHARED_MARK + ":"):
+            self.split_field(line.text)
+        if line.depth == 0 and line.text.startswith((sigil + "[", sigil + ROOT_MARK)):
+            line.text = line.text[1:]
+
+    def use_names(self, names: Definitions) -> None:
+        """From here on, a string may be a name."""
+        options = self.options
+        if options.parse_int:
+            options = options._replace(parse_int=Digits)
+            self.json = JsonReader(options.parse_float, Digits, options.strict)
+        scalar, line = scalar_reader(options), self.line
+        self.names = names
+        self.cell = lambda token: names.spelled_out(scalar(token), line.depth + 3)
+        self.scalar = lambda token: self.finished(self.cell(token))
+        self.cells = lambda text, delimiter: [*map(self.scalar, split_cells(text, delimiter))]
+
+    def finished(self, value: Any) -> Any:
+        hook = self.options.parse_int
+        return _with_integers(value, hook) if self.names and hook else value
 
     def opens_object(self, first_line: str) -> bool:
         return not first_line.startswith(ROOT_MARK) and super().opens_object(first_line)
@@ -37,29 +98,53 @@ class Unpacker(Decoder):
         text = self.line.text
         if self.line.depth or not text.startswith(ROOT_MARK):
             return super().root()
-        value = self.json_cell(text.removeprefix(ROOT_MARK), 1)
+        value = self.value(_Json(text.removeprefix(ROOT_MARK)), 1)
         self.advance()
         return value
 
     def split_field(self, text: str) -> tuple[str, Header | str]:
-        name, rest = super().split_field(text)
+        name, rest = super().split_field(self.line.text)
         key, is_json = read_key_mark(name)
         if not is_json:
             return key, rest
         if isinstance(rest, Header) or not rest:
             raise Fault(f"{excerpt(name)} is marked as JSON, so JSON must follow its colon")
+        if self.names and (table := read_shared_mark(name)) is not None:
+            return self.table_after_shared(table, rest)
         return key, _Json(rest)
 
+    def table_after_shared(self, key: str, text: str) -> tuple[str, Header]:
+        line = self.line
+        shared, depth, number, source = (
+            self.json_cell(text, 1),
+            line.depth,
+            line.number,
+            line.source,
+        )
+        self.advance()
+        if line.depth == depth != END and line.text.endswith("}:"):
+            name, header = super().split_field(line.text)
+            if read_key_mark(name) == (key, False) and isinstance(header, Header) and header.fields:
+                check_shared(self.marks(header.fields, 1), shared)
+                self.shared = shared
+                return key, header
+        fault = Fault(f"the table {excerpt(key)} must follow the fields that its records share")
+        raise fault.on_line(number, source)
+
     def value(self, token: str, level: int) -> Any:
-        return self.json_cell(token, level) if type(token) is _Json else super().value(token, level)
+        if type(token) is _Json:
+            return self.finished(self.json_cell(token, level))
+        return super().value(token, level)
 
     def json_cell(self, token: str, level: int) -> Any:
-        token = text = token.strip(" ")
+        token = value = token.strip(" ")
         if token.startswith('"'):
-            text = unquote(token)
-            if not text.startswith(JSON_STARTS):
-                return text
-        return self.read_json(text, level, token)
+            value = unquote(token)
+            if value.startswith(JSON_STARTS):
+                value = self.read_json(value, level, token)
+        elif not (self.names and self.names.name_at_start(token)):
+            value = self.read_json(token, level, token)
+        return self.names.spelled_out(value, level) if self.names else value
 
     def read_json(self, text: str, level: int, token: str) -> Any:
         try:
@@ -68,81 +153,74 @@ class Unpacker(Decoder):
             offset = error.column - 1 if text is token else 0
             raise Fault(f"in the JSON cell {excerpt(text)}: {error.msg}", token, offset) from None
 
-    def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
-        if not _has_marks(header.fields):
-            return super().record_reader(header, level)
-        build = self.group_reader(header.fields, 0, level)
-        cells = cell_splitter(header, level)
-        return lambda text: build(cells(text))
+    def known_record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
+        if self.shared is None:
+            return super().known_record_reader(header, level)
+        return self.record_reader(header, level)
 
-    def group_reader(self, fields: Fields, start: int, level: int) -> _Reader:
-        """Return the function that builds one object from a row's cells, from index `start`."""
-        steps: list[tuple[str, int, int, _Reader, Any]] = []
-        seen = set()
+    def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
+        if not (self.names or _has_marks(header.fields)):
+            return super().record_reader(header, level)
+        marks, shared, self.shared = self.marks(header.fields, level), self.shared, None
+        split, readers = cell_splitter(header, level), self.cell_readers(marks, level + 1)
+        build = Builder(bool(self.names), self.when_empty, self.count_values).record
+
+        def record(text: str) -> Any:
+            pairs = zip(readers, split(text), strict=True)
+            value = build(
+                marks, [read(c) if c.strip(" ") else EMPTY for read, c in pairs], shared, level
+            )
+            if self.names and is_deeper(value, MAX_DEPTH - level + 1):
+                raise Fault(TOO_DEEP)
+            return self.finished(value)
+
+        return record
+
+    def marks(self, fields: Fields, level: int) -> tuple[Mark, ...]:
+        marks, seen = [], set()
         for name, group in fields:
-            mark = read_mark(name)
-            if mark.key in seen:
+            mark = read_mark(name, bool(self.names))
+            if (mark.key, mark.is_rest) in seen:
                 self.duplicate_key(mark.key)
-            seen.add(mark.key)
+            seen.add((mark.key, mark.is_rest))
             if group and mark.is_json:
                 raise Fault(f"the group {excerpt(name)} cannot be marked as JSON", name)
-            width = count_leaves(group)
+            if mark.default is not None and mark.default not in ("[]", "{}"):
+                if mark.default.startswith(("[", "{")):
+                    raise Fault(
+                        f"the default in {excerpt(name)} must be a scalar, [] or {{}}", name
+                    )
+                self.when_empty(mark, level)
             if group:
-                read = self.group_reader(group, start, level + 1)
+                inner = self.marks(group, level + 1)
+                if REST in inner:
+                    raise Fault(f"the group {excerpt(name)} cannot have a + cell", name)
+                mark = mark._replace(shape="{", inner=inner, width=count_leaves(group))
+            marks.append(mark)
+        return tuple(marks)
+
+    def cell_readers(self, marks: Iterable[Mark], level: int) -> list[Callable[[str], Any]]:
+        readers: list[Callable[[str], Any]] = []
+        for mark in marks:
+            if mark.shape == "{":
+                readers += self.cell_readers(mark.inner, level + 1)
             else:
-                read = self.leaf_reader(mark, level + 1)
-            steps.append((mark.key, start, width, read, self.when_empty(mark, name, level + 1)))
-            start += width or 1
+                readers.append(partial(self.json_cell, level=level) if mark.is_json else self.cell)
+        return readers
 
-        def build(cells: Sequence[str]) -> dict[str, Any]:
-            check_level(level)
-            record = {}
-            for key, at, width, read, when_empty in steps:
-                cell = "".join(cells[at : at + width]) if width else cells[at]
-                if when_empty is None or cell.strip(" "):
-                    record[key] = read(cells if width else cell)
-                elif when_empty is not _MISSING:
-                    record[key] = when_empty()
-            return record
-
-        return build
-
-    def leaf_reader(self, mark: Mark, level: int) -> _Reader:
-        if mark.columns:
-            return lambda cell: _records(self.json_cell(cell, level), mark.columns)
-        return (lambda cell: self.json_cell(cell, level)) if mark.is_json else self.scalar
-
-    def when_empty(self, mark: Mark, name: str, level: int) -> Any:
-        """Return the function that gives an empty cell's value; _MISSING; or None if unmarked."""
-        if mark.default is None:
-            return _MISSING if mark.optional else None
-        if mark.default in ("[]", "{}"):
-            return lambda: self.read_json(mark.default or "", level, name)
-        if mark.default.startswith(("[", "{")):
-            raise Fault(f"the default in {excerpt(name)} must be a scalar, [] or {{}}", name)
-        value = mark.default
-        if is_json_default(value):
-            value = self.read_json(value, level, name)
-        return lambda: value
+    def when_empty(self, mark: Mark, level: int) -> Any:
+        text = mark.default or ""
+        is_json = mark.is_json if mark.default is None else is_json_default(text)
+        return self.read_json(text, level, text) if is_json else text
 
 
 def _has_marks(fields: Fields) -> bool:
-    return any([read_mark(name) != Mark(name) or _has_marks(group) for name, group in fields])  # noqa: C419
+    return True in [looks_marked(name) or _has_marks(group) for name, group in fields]
 
 
-def _records(rows: Any, columns: CellColumns) -> Any:
-    """Turn the arrays of a table in a cell back into objects."""
-    if rows is None:
-        return None
-    names = [name for name, _ in columns]
-    if type(rows) is not list or any(type(r) is not list or len(r) != len(names) for r in rows):
-        raise Fault(
-            f"expected JSON rows of {plural(len(names), 'value')} each, for the columns"
-            f" {excerpt(','.join(names))}"
-        )
-    records = [dict(zip(names, row)) for row in rows]  # noqa: B905
-    for name, inner in columns:
-        if inner:
-            for record in records:
-                record[name] = _records(record[name], inner)
-    return records
+def _with_integers(value: Any, hook: Callable[[str], Any]) -> Any:
+    if type(value) is dict:
+        return {key: _with_integers(item, hook) for key, item in value.items()}
+    if type(value) is list:
+        return [_with_integers(item, hook) for item in value]
+    return hook(str(value)) if type(value) is Digits else value

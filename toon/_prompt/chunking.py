@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from toon._errors import ToonError
-from toon._options import Hook, WriteOptions, write_options
+from toon._options import Hook, Pack, WriteOptions, write_options
 from toon._prompt.cuts import ARRAYS, outermost_arrays, replaced
 from toon._prompt.search import most_that_fit
 from toon._prompt.shaping import check_count
@@ -25,7 +25,8 @@ def chunks(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -39,7 +40,16 @@ def chunks(
     check_count("max_tokens", max_tokens, 1)
     writing, count = (
         write_options(
-            delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+            delimiter,
+            indent,
+            indent_size,
+            canonical,
+            pack,
+            legend,
+            comment,
+            spaced,
+            sort_keys,
+            default,
         ),
         counter_for(tokenizer).count,
     )

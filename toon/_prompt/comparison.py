@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from toon._options import Hook, WriteOptions, write_options
+from toon._options import Hook, Pack, WriteOptions, write_options
 from toon._prompt.formats import write_format
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
 from toon._values import plain
 
-_COMPARED = ("json", "json-compact", "toon", "toon-packed")
+_COMPARED = ("json", "json-compact", "toon", "toon-packed", "toon-dense")
 _BAR_WIDTH = 16
 
 
@@ -55,13 +55,14 @@ def compare(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
     default: Hook = None,
 ) -> Comparison:
-    """Return the bytes and tokens of `obj` as json, json-compact, toon and toon-packed.
+    """Return the bytes and tokens of `obj` as JSON, and in each style of TOON.
 
     >>> compare([{"id": n, "name": "Ada"} for n in range(9)]).cheapest
     'toon'
@@ -69,7 +70,16 @@ def compare(
     counter, writing = (
         counter_for(tokenizer),
         write_options(
-            delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+            delimiter,
+            indent,
+            indent_size,
+            canonical,
+            pack,
+            legend,
+            comment,
+            spaced,
+            sort_keys,
+            default,
         ),
     )
     return compare_plain(plain(obj, writing), writing, counter)

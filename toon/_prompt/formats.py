@@ -9,8 +9,10 @@ from toon._prompt.tokens import TokenCounter
 from toon._steps import write
 from toon._syntax import write_json
 
-Format: TypeAlias = Literal["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"]
-TOON_FORMATS = ("toon", "toon-packed")
+Format: TypeAlias = Literal[
+    "toon", "toon-packed", "toon-dense", "json", "json-compact", "jsonl", "auto"
+]
+TOON_FORMATS = ("toon", "toon-packed", "toon-dense")
 FORMATS = (*TOON_FORMATS, "json", "json-compact", "jsonl", "auto")
 
 
@@ -27,10 +29,10 @@ def check_format(name: object, known: Sequence[str] = FORMATS) -> None:
 def write_format(data: Any, format: str, options: WriteOptions) -> str:
     if format == "toon":
         return write(data, options)
-    if format == "toon-packed":
+    if format in TOON_FORMATS:
         if options.canonical:
-            raise ToonError("toon-packed cannot be canonical: the official encoder never packs")
-        return write(data, options._replace(pack=True))
+            raise ToonError(f"{format} cannot be canonical: the official encoder never packs")
+        return write(data, options._replace(pack=format == "toon-packed" or "dense"))
     if format == "jsonl" and type(data) in (list, tuple):
         return "\n".join(map(write_json, data))
     return write_json(data, options.indent if format == "json" else None)
@@ -41,6 +43,7 @@ def write_text(data: Any, format: str, options: WriteOptions, counter: TokenCoun
     if format != "auto":
         return Text(write_format(data, format, options), format)
     names = ["toon", "json-compact"] if options.canonical else [*TOON_FORMATS, "json-compact"]
+    options = options._replace(legend=options.legend is not False)
     texts: dict[str, str] = {}
     for name in names:
         texts.setdefault(write_format(data, name, options), name)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, overload
 
-from toon._options import Hook, WriteOptions, write_options
+from toon._options import Hook, Pack, WriteOptions, write_options
 from toon._prompt.budget import fit
 from toon._prompt.cuts import Cut, write_notes
 from toon._prompt.formats import FORMATS, TOON_FORMATS, Format, Text, check_format, write_text
@@ -36,7 +36,8 @@ def render(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -56,7 +57,8 @@ def render(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -75,7 +77,8 @@ def render(
     indent: int | None = 2,
     indent_size: int | None = None,
     canonical: bool = False,
-    pack: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
     comment: str | None = None,
     spaced: bool = False,
     sort_keys: bool = False,
@@ -93,7 +96,16 @@ def render(
     shape, writing = (
         Shape(fields, limit, omit_empty, max_tokens),
         write_options(
-            delimiter, indent, indent_size, canonical, pack, comment, spaced, sort_keys, default
+            delimiter,
+            indent,
+            indent_size,
+            canonical,
+            pack,
+            legend,
+            comment,
+            spaced,
+            sort_keys,
+            default,
         ),
     )
     counter = counter_for(tokenizer)

@@ -4,6 +4,7 @@ from toon._syntax.digits import may_round, read_exact
 from toon._syntax.forms import (
     CONTAINERS,
     Stream,
+    Verbatim,
     columns,
     fits,
     is_inline,
@@ -88,6 +89,7 @@ __all__ = [
     "Steps",
     "Stream",
     "ValuePath",
+    "Verbatim",
     "array_at",
     "build_record",
     "cells_reader",

@@ -16,7 +16,14 @@ class Stream(NamedTuple):
     batches: Iterable[Sequence[Any]]
 
 
-CONTAINERS = frozenset({dict, list, tuple, Stream})
+class Verbatim(NamedTuple):
+    """Text that is written already: what follows a key, and the lines under it."""
+
+    head: str
+    rows: Sequence[str] = ()
+
+
+CONTAINERS = frozenset({dict, list, tuple, Stream, Verbatim})
 _ARRAYS = CONTAINERS - {dict}
 
 

@@ -1,0 +1,33 @@
+"""The comment that explains the marks that a text uses, and no others."""
+
+from collections.abc import Collection
+
+# Each line is made of the clauses whose marks are in use.
+_LINES = [
+    {
+        "name": "$1 etc. name a value or prefix defined below",
+        "root": "$ is the root",
+    },
+    {
+        "shared": "k**: what every record of k also has",
+        "hole": "<f> is the record's f",
+        "rest": "a + cell adds or overrides fields",
+    },
+    {
+        "optional": "empty under a? = absent",
+        "absent": '"?" or a short row = absent',
+        "default": "empty under a=x = x",
+        "json": "a* is JSON",
+        "[": "a[b,c] is a list of [b,c] records",
+        "(": "a(b,c) is one [b,c] record",
+        "[:": "a[:b,c] maps keys to [b,c] records",
+    },
+]
+_SPELL_OUT = "Spell a value out in full before using it."
+
+
+def write_legend(used: Collection[str], sigil: str) -> str:
+    lines = ["; ".join(text for mark, text in line.items() if mark in used) for line in _LINES]
+    if "name" in used or "hole" in used:
+        lines.append(_SPELL_OUT)
+    return "\n".join(filter(None, lines)).replace("$", sigil)

@@ -1,0 +1,76 @@
+"""A plan: plain data in which some arrays and objects have become a Json or a Grid."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from toon._packing.marks import Mark
+
+LOOK_AHEAD = 12  # Levels that one table reaches down. It keeps planning linear in the data.
+LONGEST_RUN = 4  # Empty cells side by side. Nobody can count a longer run by eye.
+
+
+class Empty:
+    """Stands in a column where the cell is empty."""
+
+
+EMPTY = Empty()
+
+
+class Column(NamedTuple):
+    mark: Mark
+    gain: float  # Tokens saved beside JSON.
+    values: Sequence[Any] = ()  # A leaf's cells, one for each row.
+    group: tuple["Column", ...] = ()
+    stays: bool = False  # It tells the records apart, so its values are spelled out in place.
+    usual: Any = None  # The value of the mark's default.
+
+
+class Grid(NamedTuple):
+    """A table with marks."""
+
+    columns: tuple[Column, ...]
+    gain: float
+    shared: dict[str, Any] | None = None
+    keys: Sequence[str] | None = None  # Of a keyed table's entries.
+    has_holes: bool = False
+
+
+class Json(NamedTuple):
+    value: Any
+
+
+class Lean(NamedTuple):
+    """A value that needs neither marks nor escapes."""
+
+    value: Any
+
+
+def leaves(columns: Sequence[Column]) -> Iterator[Column]:
+    for column in columns:
+        yield from leaves(column.group) if column.group else [column]
+
+
+def count_keys(records: Sequence[dict[str, Any]]) -> dict[str, int]:
+    """Count the records that have each key. A key is listed after the one it first followed."""
+    shapes = Counter(map(tuple, records))
+    if len(shapes) == 1:
+        return dict.fromkeys(*shapes.popitem())
+    counts: dict[Any, int] = {}
+    following: dict[str | None, str | None] = {None: None}
+    for shape, times in shapes.items():
+        previous = None
+        for key in shape:
+            if key not in following:
+                following[key], following[previous] = following[previous], key
+            counts[key] = counts.get(key, 0) + times
+            previous = key
+    ordered, after = {}, following[None]
+    while after is not None:
+        ordered[after], after = counts[after], following[after]
+    return ordered
+
+
+def column_of(records: Sequence[dict[str, Any]], key: str) -> list[Any]:
+    return list(map(dict.get, records, repeat(key), repeat(EMPTY)))

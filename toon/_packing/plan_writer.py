@@ -1,0 +1,189 @@
+"""Writing a plan's marks, which leaves data that the ordinary encoder can write."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from toon import _native
+from toon._options import WriteOptions
+from toon._packing import costs
+from toon._packing.marks import (
+    ABSENT,
+    ROOT_MARK,
+    SHARED_MARK,
+    SWITCH,
+    Mark,
+    write_json_cell,
+    write_key_mark,
+    write_mark,
+)
+from toon._packing.plan import EMPTY, LONGEST_RUN, Column, Grid, Json, Lean, leaves
+from toon._syntax import (
+    CONTAINERS,
+    Fields,
+    Verbatim,
+    first_cell,
+    is_inline,
+    scalar_writer,
+    write_header,
+    write_json,
+    write_key,
+)
+
+
+class PlanWriter:
+    """With a sigil, the text is dense. `used` collects the marks that a legend must explain."""
+
+    def __init__(self, options: WriteOptions, sigil: str = "") -> None:
+        self.options = options
+        self.sigil = sigil
+        self.used: set[str] = set()
+        self.has_long_run = False
+
+    def packed(self, plan: Any) -> Any:
+        if type(plan) is Json:
+            self.used.add("json")
+            return Verbatim(f"{ROOT_MARK} {write_json(plan.value, one_line=True)}")
+        return self.value(plan)
+
+    def dense(self, plan: Any, definitions: dict[str, Any]) -> Any:
+        key, _, rest = SWITCH.partition(": ")
+        named = {name: Json(v) if type(v) in CONTAINERS else v for name, v in definitions.items()}
+        if named:
+            self.used.add("name")
+        if type(plan) is not dict:
+            self.used.add("root")
+            plan = {self.sigil: plan}
+        return {key: rest + self.sigil} | self.object(named | plan)
+
+    def value(self, plan: Any) -> Any:
+        kind = type(plan)
+        if kind is dict:
+            return self.object(plan)
+        if kind is list:
+            return [self.value(item) for item in plan]
+        return self.grid(plan) if kind is Grid else plan.value if kind is Lean else plan
+
+    def object(self, plan: dict[str, Any]) -> dict[str, Any]:
+        result = {}
+        for key, item in plan.items():
+            kind = type(item)
+            if kind is Json and type(item.value) is str:  # It has become a name.
+                result[write_key_mark(key)] = Verbatim(f": {item.value}")
+            elif kind is Json:
+                self.used.add("json")
+                result[write_key_mark(key, "*")] = Verbatim(
+                    f": {write_json(item.value, one_line=True)}"
+                )
+            else:
+                if kind is Grid and item.shared:
+                    text = write_json(item.shared, one_line=True)
+                    self.used |= {"shared", "hole"} if item.has_holes else {"shared"}
+                    result[write_key_mark(key, SHARED_MARK)] = Verbatim(f": {text}")
+                result[write_key_mark(key)] = self.value(item)
+        return result
+
+    def grid(self, grid: Grid) -> Verbatim:
+        columns = self.settled(grid.columns)
+        flat, keys = list(leaves(columns)), grid.keys
+        delimiter = self.options.delimiter
+        if self.options.choose_delimiter:
+            delimiter = _choose_delimiter(flat)
+        if self.sigil:
+            flat = self.without_long_runs(flat, len(flat) == 1 or delimiter == "\t")
+        cells = [self.cells(c, delimiter, not (at or keys)) for at, c in enumerate(flat)]
+        rows = list(map(delimiter.join, zip(*cells, strict=True)))
+        if self.options.pack == "dense" and not self.sigil and len(flat) > LONGEST_RUN:
+            framed = delimiter + (delimiter + "\n" + delimiter).join(rows) + delimiter
+            self.has_long_run |= delimiter * (LONGEST_RUN + 2) in framed
+        if keys:
+            rows = [f"{write_key(key)}: {row}" for key, row in zip(keys, rows, strict=True)]
+        header = write_header(len(rows), delimiter, self.fields(columns), keyed=bool(keys))
+        return Verbatim(header, rows)
+
+    def settled(self, columns: Sequence[Column]) -> tuple[Column, ...]:
+        """Mark as JSON the columns that hold a container, now that some have become names."""
+        result = []
+        for column in columns:
+            mark = column.mark
+            if column.group:
+                column = column._replace(group=self.settled(column.group))
+            elif self.sigil and not (mark.shape or mark.is_rest):
+                is_json = not is_inline([column.usual, *column.values])
+                column = column._replace(mark=mark._replace(is_json=is_json))
+            result.append(column)
+        return tuple(result)
+
+    def without_long_runs(self, columns: list[Column], fill_first: bool) -> list[Column]:
+        """Spell out the empty cell that would be one too many, or would leave no row."""
+        result, runs = [], [LONGEST_RUN] * len(columns[0].values) if fill_first else None
+        for column in columns:
+            if not column.mark.may_be_empty:
+                runs = None
+            else:
+                filler = ABSENT if column.mark.optional else column.usual
+                values = column.values
+                if runs and LONGEST_RUN in runs:
+                    pairs = zip(values, runs, strict=True)
+                    values = [
+                        filler if v is EMPTY and run == LONGEST_RUN else v for v, run in pairs
+                    ]
+                    if column.mark.optional and ABSENT in values:
+                        self.used.add("absent")
+                pairs = zip(values, runs or [0] * len(values), strict=True)
+                runs = [run + 1 if value is EMPTY else 0 for value, run in pairs]
+                column = column._replace(values=values)
+            result.append(column)
+        return result
+
+    def fields(self, columns: Sequence[Column]) -> Fields:
+        for column in columns:
+            self.note(column.mark, in_cell=False)
+        dense = bool(self.sigil)
+        return tuple([(write_mark(c.mark, dense), self.fields(c.group)) for c in columns])
+
+    def note(self, mark: Mark, in_cell: bool) -> None:
+        if mark.is_rest:
+            self.used.add("rest")
+        elif mark.optional:
+            self.used.add("absent" if in_cell else "optional")
+        if mark.default is not None:
+            self.used.add("default")
+        if mark.is_json:
+            self.used.add(mark.shape or "json")
+        for inner in mark.inner:
+            self.note(inner, in_cell=True)
+
+    def cells(self, column: Column, delimiter: str, starts_line: bool) -> list[str]:
+        # A width of 1 quotes every empty string: here an empty cell has another meaning.
+        position = first_cell(delimiter, 1, starts_line=starts_line)
+        if column.mark.is_json:
+            unsafe = "," if delimiter == "," else ""
+            return [
+                "" if v is EMPTY else v if self.is_name(v) else write_json_cell(v, unsafe)
+                for v in column.values
+            ]
+        if cells := _native.encode_cells(column.values, EMPTY, delimiter, starts_line):
+            return cells
+        write = scalar_writer(position, delimiter, False)
+        return ["" if value is EMPTY else write(value) for value in column.values]
+
+    def is_name(self, value: Any) -> bool:
+        return (
+            type(value) is str
+            and value[:1] == self.sigil
+            and value[1:].isdecimal()
+            and value.isascii()
+        )
+
+
+def _choose_delimiter(columns: Sequence[Column]) -> str:
+    """Choose the comma, which merges with words, unless it would bring quotes or escapes."""
+    lead_of_comma = 0.0
+    for column in columns:
+        if column.mark.is_json:
+            return "|"
+        for value in column.values[:: len(column.values) // 32 | 1]:
+            if type(value) is str:
+                lead_of_comma += costs.BARE_WORD * value[:1].isalpha()
+                lead_of_comma += costs.QUOTES * (("|" in value) - ("," in value))
+    return "," if lead_of_comma >= 0 else "|"
