@@ -32,7 +32,7 @@ def test_every_format_takes_python_s_types(format, text):
     [(USERS, "toon"), ([*USERS, {"id": 9}] * 3, "toon-packed"), ([[1], [2]], "json-compact")],
 )
 def test_auto_picks_the_cheapest(value, format):
-    assert toon.render(value, "auto", tokenizer=len) == toon.render(value, format)
+    assert toon.render(value, "auto", tokenizer=len) == toon.render(value, format, legend=True)
 
 
 @pytest.mark.parametrize(

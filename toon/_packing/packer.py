@@ -21,7 +21,8 @@ from toon._syntax import CONTAINERS, is_deeper, write_json
 _WORTH_A_LEGEND = 0.001
 _LEGEND_TOKENS = 60
 _DEEPEST_DENSE = 64
-_MARGIN = 0.97  # The estimate errs, so a form with more marks must win by this much.
+_TINY = 150  # Tokens.
+_MARGIN = 0.98  # The estimate errs, so a form with more marks must win by this much.
 
 
 def pack(data: Any, options: WriteOptions) -> str:
@@ -33,9 +34,11 @@ def pack(data: Any, options: WriteOptions) -> str:
     writer = PlanWriter(options)
     packed, dense = _packed(data, writer), _dense(data, write_json(data), options)
     as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
-    texts = [text for text in (as_json, not writer.has_long_run and packed, dense) if text]
-    costs = [estimate_tokens(text) / _MARGIN**at for at, text in enumerate(texts)]
-    return texts[costs.index(min(costs))]
+    best = as_json if writer.has_long_run else packed
+    if dense and estimate_tokens(dense) < _MARGIN * estimate_tokens(best):
+        best = dense
+    ceiling = estimate_tokens(as_json)
+    return best if estimate_tokens(best) <= max(_MARGIN * ceiling, min(ceiling, _TINY)) else as_json
 
 
 def _packed(data: Any, writer: PlanWriter) -> str:
