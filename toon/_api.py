@@ -1,6 +1,7 @@
 """The codec's public functions. Each checks its options; the steps load on first use."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from toon import _native
@@ -41,7 +42,7 @@ def dumps(
     """
     # The accelerator declines bad options too, so plain data pays for no check in Python.
     if comment is None and indent_size is None and not (pack or spaced or sort_keys):
-        text = _native.encode(obj, delimiter, indent, canonical)
+        text = _native.encode(obj, delimiter, indent, canonical, _direct_form)
         if text is not None:
             return text
     options = write_options(
@@ -50,6 +51,13 @@ def dumps(
     from toon._steps import write_value
 
     return write_value(obj, options)
+
+
+@lru_cache(maxsize=512)
+def _direct_form(kind: type) -> Any:
+    from toon._values import direct_form
+
+    return direct_form(kind)
 
 
 def iterencode(

@@ -1,7 +1,7 @@
 """The types of other packages, tested against the real ones."""
 
 import datetime as dt
-from decimal import Decimal
+import json
 
 import pytest
 
@@ -19,23 +19,6 @@ def test_msgspec_with_its_names():
         user_id: int
 
     assert toon.dumps([User(1)]) == "[1]{userId}:\n  1"
-
-
-def test_pydantic_serializers_and_excluded_fields():
-    pydantic = package("pydantic")
-
-    class User(pydantic.BaseModel):
-        name: str
-        price: Decimal
-        password: str = pydantic.Field(exclude=True)
-        token: pydantic.SecretStr
-
-        @pydantic.field_serializer("name")
-        def shout(self, name):
-            return name.upper()
-
-    user = User(name="ada", price="1.10", password="x", token="y")
-    assert toon.dumps([user]) == "[1]{name,price,token}:\n  ADA,1.1,**********"
 
 
 def test_sqlalchemy_rows_and_results():
@@ -67,6 +50,102 @@ def test_numpy():
         "times": ["2026-03-04T05:06:07", None],
         "records": [{"n": 1, "x": 0.1}],
     }
+
+
+def test_a_masked_structured_row_keeps_its_good_cells():
+    np = package("numpy")
+    rows = np.ma.array(
+        [(1, 0.5), (2, 1.5), (3, 2.5)], [("n", "i4"), ("x", "f4")], mask=[(0, 1), (0, 0), (1, 1)]
+    )
+    assert toon.dumps(rows) == "[3]{n,x}:\n  1,null\n  2,1.5\n  null,null"
+    assert toon.dumps(rows[0]) == "n: 1\nx: null"
+
+
+def test_numpy_times_beyond_python_s_range_stay_times():
+    np = package("numpy")
+    for text in ("0000-01-01", "10000-01-01T00:00:00", "-001-01"):
+        assert toon.loads(toon.dumps(np.array([text], "datetime64"))) == [text]
+    assert toon.dumps(np.timedelta64(2 * 10**9, "D")) == "P2000000000D"
+    assert toon.dumps(np.timedelta64(90, "m")) == "PT1H30M"
+
+
+def test_multiindex_columns_are_field_groups():
+    pd = package("pandas")
+    frame = pd.DataFrame({"k": ["a", "a", "b"], "v": [1, 2, 3], "w": [4, 5, 6]})
+    totals = frame.groupby("k").agg({"v": ["sum", "max"], "w": ["min"]})
+    text = "[2]{k,v{sum,max},w{min}}:\n  a,3,2,4\n  b,3,3,6"
+    for value in (totals, totals.reset_index(), toon.Table(totals)):
+        assert toon.dumps(value) == "".join(toon.iterencode(value)) == text
+    assert toon.dumps(toon.Table(totals, list("abcd"))).startswith("[2]{a,b,c,d}:\n  a,3,2,4")
+    padded = pd.DataFrame([[1, 2]], columns=pd.MultiIndex.from_tuples([("a", ""), ("a", 7)]))
+    assert toon.render(padded, "dict") == [{"a": {"": 1, "7": 2}}]
+    with pytest.raises(toon.ToonEncodeError, match="duplicate column name"):
+        toon.dumps(totals[[("v", "sum"), ("v", "sum")]])
+
+
+def test_a_reader_of_record_batches_is_one_table():
+    table = package("pyarrow").table({"n": range(5)})
+    assert toon.dumps({"t": table.to_reader(2)}) == toon.dumps({"t": table})
+    assert list(toon.chunks(table.to_reader(2), 99)) == [toon.dumps(table)]
+
+
+def test_a_duckdb_relation_is_a_table_each_time():
+    with package("duckdb").connect() as db:
+        relation = db.sql("select range n, 0.1::float x, 1.50 d from range(2)")
+        for value in (relation, relation, toon.Table(relation)):
+            assert toon.dumps(value) == "[2]{n,x,d}:\n  0,0.1,1.5\n  1,0.1,1.5"
+
+
+@pytest.fixture(params=["plain", "dataclass"])
+def orm(request):
+    """Give a session that has one user, that user's class, and the statements run since."""
+    sql, orm = package("sqlalchemy"), package("sqlalchemy.orm")
+    mixins = [orm.MappedAsDataclass] if request.param == "dataclass" else []
+
+    class Base(*mixins, orm.DeclarativeBase):
+        pass
+
+    class Pet(Base):
+        __tablename__ = "pet"
+        owner: orm.Mapped[int] = orm.mapped_column(sql.ForeignKey("user.id"), primary_key=True)
+
+    class User(Base):
+        __tablename__ = "user"
+        id: orm.Mapped[int] = orm.mapped_column(primary_key=True)
+        name: orm.Mapped[str] = orm.mapped_column("full_name")
+        bio: orm.Mapped[str] = orm.mapped_column(deferred=True)
+        pets: orm.Mapped[list[Pet]] = orm.relationship()
+
+    engine, statements = sql.create_engine("sqlite://"), []
+    Base.metadata.create_all(engine)
+    with orm.Session(engine) as session:
+        session.add(User(id=1, name="Ada", bio="long", pets=[]))
+        session.commit()
+        session.expunge_all()
+        user = session.scalars(sql.select(User)).one()
+        sql.event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call))
+        yield session, user, statements
+    engine.dispose()
+
+
+def test_an_orm_object_gives_its_loaded_columns_and_runs_no_query(orm):
+    _, user, statements = orm
+    assert toon.dumps([user]) == toon.dumps(toon.Table([user])) == "[1]{id,name}:\n  1,Ada"
+    assert statements == []
+
+
+def test_an_expired_orm_object_is_an_error(orm):
+    session, user, statements = orm
+    session.commit()
+    with pytest.raises(toon.ToonEncodeError, match="user: this User has expired"):
+        toon.dumps({"user": user})
+    assert statements == []
+
+
+@pytest.mark.parametrize("orm", ["plain"], indirect=True)
+def test_a_hook_is_offered_an_orm_object_first(orm):
+    assert toon.dumps(orm[1], default=lambda user: user.name) == "Ada"
+    assert toon.dumps(orm[1], default=json.JSONEncoder().default) == "id: 1\nname: Ada"
 
 
 def test_pandas_missing_values_and_dtypes():

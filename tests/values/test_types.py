@@ -99,6 +99,35 @@ def test_a_hook_that_gets_nowhere_is_an_error(default):
         toon.dumps(object(), default=default)
 
 
+@pytest.mark.parametrize("options", [{}, {"pack": True}, {"sort_keys": True}], ids=str)
+def test_a_hook_may_reuse_what_it_returns(options):
+    shared = {"parts": []}
+
+    def refill(number):
+        shared["parts"][:] = 0, int(number.imag)
+        return shared
+
+    value = {"a": [1j, 2j], "b": Point(3j, 4j)}
+    parts = [{"parts": [0, n]} for n in range(5)]
+    plain = {"a": parts[1:3], "b": {"x": parts[3], "y": parts[4]}}
+    assert toon.dumps(value, default=refill, **options) == toon.dumps(plain, **options)
+    assert "".join(toon.iterencode(value, default=refill, **options)) == toon.dumps(
+        plain, **options
+    )
+    assert toon.render(value, "dict", default=refill) == plain
+    assert toon.render(value, "dict", default=refill, limit=9) == plain
+
+
+def test_a_container_is_written_as_it_was_before_a_hook_changed_it():
+    def empty_all(number):
+        value["rows"].clear()
+        value.clear()
+        return number.imag
+
+    value = {"rows": [{"z": 1j}, {"z": 2}], "last": "kept"}
+    assert toon.dumps(value, default=empty_all) == "rows[2]{z}:\n  1\n  2\nlast: kept"
+
+
 def test_a_generator_may_reuse_its_row():
     def rows():
         row = {"at": {}}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 # What each function answers when it declines.
 _DECLINES = {
+    "convert_members": None,
     "decode": NotImplemented,
     "decode_cells": None,
     "decode_item": None,
@@ -17,6 +18,7 @@ _DECLINES = {
     "encode_elements": None,
     "encode_json": None,
     "is_plain": None,
+    "iso_times": None,
     "price_text": None,
     "row_reader": None,
 }

@@ -2,9 +2,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 _NumberHook: TypeAlias = Callable[[str], Any] | None
+_FormOf: TypeAlias = Callable[[type], Any]  # It is `direct_form` in toon/_values/direct.py.
 
-def encode(value: Any, delimiter: str | None, indent: int | None, canonical: bool, /) -> str | None:
-    """Write a whole document."""
+def encode(
+    value: Any,
+    delimiter: str | None,
+    indent: int | None,
+    canonical: bool,
+    form_of: _FormOf = ...,
+    /,
+) -> str | None:
+    """Write a whole document. Without `form_of`, only of plain data."""
 
 def encode_elements(
     elements: Sequence[Any],
@@ -24,6 +32,20 @@ def encode_cells(
 
 def encode_json(value: Any, one_line: bool, /) -> str | None:
     """Write compact JSON."""
+
+def convert_members(
+    container: Any,
+    start: int,
+    value: Callable[[Any], Any],
+    path: list[str | int],
+    ancestors: set[int],
+    form_of: _FormOf,
+    /,
+) -> Any:
+    """Return a dict with text keys, or the elements of an array from `start` on, as plain data."""
+
+def iso_times(ticks: list[int | None], per_second: int, is_utc: bool, /) -> list[str | None] | None:
+    """Spell times that are counted from 1970. The least 64-bit integer is missing, as None is."""
 
 def is_plain(value: Any, depth: int, /) -> bool | None:
     """Tell whether a value with `depth` containers around it needs no conversion."""

@@ -13,6 +13,7 @@ void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical)
     w->escapes_separators = !canonical;
     w->fields = (Fields){0};
     w->ancestors.count = 0;
+    open_kinds(&w->kinds, NULL);
 }
 
 bool grow(Writer *w, Py_ssize_t more)
@@ -38,13 +39,12 @@ PyObject *text_from(Writer *w, Py_ssize_t offset)
 {
     Py_ssize_t size = w->at - w->start - offset;
     if (!w->is_ascii) return PyUnicode_DecodeUTF8(w->start + offset, size, NULL);
-    PyObject *text = PyUnicode_New(size, 127);
-    if (text) memcpy(PyUnicode_DATA(text), w->start + offset, (size_t)size);
-    return text;
+    return ascii_string(w->start + offset, w->at);
 }
 
 void close_writer(Writer *w)
 {
     if (w->start != w->first_block) PyMem_Free(w->start);
     free_fields(&w->fields);
+    close_kinds(&w->kinds);
 }

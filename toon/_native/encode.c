@@ -14,19 +14,23 @@ static bool write_container(Writer *w, PyObject *held, Py_ssize_t margin)
     return put_char(w, ':') && write_object(w, held, margin + w->indent, false);
 }
 
+static bool write_nested(Writer *w, PyObject *value, Py_ssize_t margin)
+{
+    if (class_form(&w->kinds, value) == FRAME) return write_frame(w, value, margin + w->indent);
+    PyObject *held = enter_nested(w, value);
+    if (!held) return false;
+    bool ok = write_container(w, held, margin);
+    leave(&w->ancestors, held);
+    return ok;
+}
+
 static bool write_object(Writer *w, PyObject *object, Py_ssize_t margin, bool line_is_open)
 {
     PyObject *key, *value;
     for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &value); line_is_open = false) {
         if (!(line_is_open || new_line(w, margin)) || !write_key(w, key, false)) return false;
-        if (!is_container(value)) {
-            if (!put(w, ": ") || !write_scalar(w, value, FIELD_VALUE)) return false;
-            continue;
-        }
-        PyObject *held = enter(&w->ancestors, value);
-        if (!held) return false;
-        bool ok = write_container(w, held, margin);
-        leave(&w->ancestors, held);
+        bool ok = is_nested(w, value) ? write_nested(w, value, margin)
+                                      : put(w, ": ") && write_scalar(w, value, FIELD_VALUE);
         if (!ok) return false;
     }
     return true;
@@ -35,8 +39,8 @@ static bool write_object(Writer *w, PyObject *object, Py_ssize_t margin, bool li
 static bool write_item(Writer *w, PyObject *item, Py_ssize_t margin)
 {
     if (!new_line(w, margin) || !put(w, "- ")) return false;
-    if (!is_container(item)) return write_scalar(w, item, LIST_ITEM);
-    PyObject *held = enter(&w->ancestors, item);
+    if (!is_nested(w, item)) return write_scalar(w, item, LIST_ITEM);
+    PyObject *held = enter_nested(w, item);
     if (!held) return false;
     bool ok = true;
     if (!PyDict_CheckExact(held))
@@ -49,19 +53,20 @@ static bool write_item(Writer *w, PyObject *item, Py_ssize_t margin)
     return ok;
 }
 
-bool write_items(Writer *w, PyObject *array, Py_ssize_t margin)
+/* Write `length` items. Python code may have changed their number since it was written. */
+bool write_items(Writer *w, PyObject *array, Py_ssize_t length, Py_ssize_t margin)
 {
     PyObject *item;
-    for (Py_ssize_t at = 0; next_item(array, &at, &item);)
-        if (!write_item(w, item, margin)) return false;
+    for (Py_ssize_t at = 0; at < length;)
+        if (!next_item(array, &at, &item) || !write_item(w, item, margin)) return false;
     return true;
 }
 
-static bool is_inline(PyObject *array)
+static bool is_inline(Writer *w, PyObject *array)
 {
     PyObject *item;
     for (Py_ssize_t at = 0; next_item(array, &at, &item);)
-        if (is_container(item)) return false;
+        if (is_nested(w, item)) return false;
     return true;
 }
 
@@ -71,11 +76,12 @@ static bool write_array(Writer *w, PyObject *array, Py_ssize_t margin, bool may_
     if (outcome != NO_TABLE) return outcome == WRITTEN;
     Py_ssize_t length = PySequence_Fast_GET_SIZE(array);
     if (!write_count(w, length, false) || !put_char(w, ':')) return false;
-    if (!is_inline(array)) return write_items(w, array, margin + w->indent);
+    if (!is_inline(w, array)) return write_items(w, array, length, margin + w->indent);
     int position = first_cell(w, length == 1, false);
     PyObject *item;
-    for (Py_ssize_t at = 0; next_item(array, &at, &item); position = CELL)
-        if (!put_char(w, at == 1 ? ' ' : w->delimiter) || !write_scalar(w, item, position))
+    for (Py_ssize_t at = 0; at < length; position = CELL)
+        if (!next_item(array, &at, &item) || !put_char(w, at == 1 ? ' ' : w->delimiter) ||
+            !write_scalar(w, item, position))
             return false;
     return true;
 }
@@ -84,8 +90,9 @@ static bool write_array(Writer *w, PyObject *array, Py_ssize_t margin, bool may_
 bool write_document(Writer *w, PyObject *value)
 {
     if (!new_line(w, 0)) return false;
-    if (!is_container(value)) return write_scalar(w, value, ROOT_VALUE);
-    PyObject *held = enter(&w->ancestors, value);
+    if (!is_nested(w, value)) return write_scalar(w, value, ROOT_VALUE);
+    if (class_form(&w->kinds, value) == FRAME) return write_frame(w, value, w->indent);
+    PyObject *held = enter_nested(w, value);
     if (!held) return false;
     bool ok;
     if (PyDict_CheckExact(held)) {

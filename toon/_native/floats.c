@@ -7,10 +7,10 @@
 #include <float.h>
 #include <math.h>
 
-static const char PAIRS[] = "00010203040506070809101112131415161718192021222324"
-                            "25262728293031323334353637383940414243444546474849"
-                            "50515253545556575859606162636465666768697071727374"
-                            "75767778798081828384858687888990919293949596979899";
+const char DIGIT_PAIRS[] = "00010203040506070809101112131415161718192021222324"
+                           "25262728293031323334353637383940414243444546474849"
+                           "50515253545556575859606162636465666768697071727374"
+                           "75767778798081828384858687888990919293949596979899";
 
 #define MOST_PLACES 22
 static const uint64_t FIVES[MOST_PLACES + 1] = {
@@ -28,7 +28,7 @@ static inline int count_digits(uint64_t number)
     return count;
 }
 
-static inline void put_pair(char *to, uint32_t pair) { memcpy(to, PAIRS + 2 * pair, 2); }
+static inline void put_pair(char *to, uint32_t pair) { memcpy(to, DIGIT_PAIRS + 2 * pair, 2); }
 
 /* Write the digits so that they end at `end`. Blocks of eight keep the divisions apart. */
 static inline void put_digits(char *end, uint64_t number)

@@ -49,7 +49,7 @@ static bool open_styled(Writer *w, PyObject *const *style)
 
 static PyObject *finish(Writer *w, bool ok, Py_ssize_t offset)
 {
-    PyObject *text = ok ? text_from(w, offset) : NULL;
+    PyObject *text = ok && !PyErr_Occurred() ? text_from(w, offset) : NULL;
     close_writer(w);
     return or_decline(text, Py_None);
 }
@@ -57,7 +57,9 @@ static PyObject *finish(Writer *w, bool ok, Py_ssize_t offset)
 FUNCTION(encode)
 {
     Writer w;
-    if (!has_arguments(count, 4) || !open_styled(&w, args + 1)) return or_decline(NULL, Py_None);
+    if (!(count == 5 || has_arguments(count, 4)) || !open_styled(&w, args + 1))
+        return or_decline(NULL, Py_None);
+    if (count == 5) open_kinds(&w.kinds, args[4]);
     return finish(&w, write_document(&w, args[0]), 1);
 }
 
@@ -70,7 +72,7 @@ FUNCTION(encode_elements)
         return or_decline(NULL, Py_None);
     w.limit = 1 << 20;
     PyObject *held = hold(args[0]);
-    bool ok = held && (args[1] == Py_None ? write_items(&w, held, margin)
+    bool ok = held && (args[1] == Py_None ? write_items(&w, held, PyObject_Length(held), margin)
                                           : write_rows(&w, args[1], held, margin));
     Py_XDECREF(held);
     return finish(&w, ok, 0);
@@ -108,13 +110,27 @@ FUNCTION(encode_json)
 
 FUNCTION(check_plain)
 {
-    Ancestors ancestors;
     Py_ssize_t depth;
     if (!has_arguments(count, 2) || !to_size(args[1], 0, MAX_DEPTH, &depth))
         return or_decline(NULL, Py_False);
-    ancestors.count = (int)depth;
-    memset(ancestors.containers, 0, (size_t)depth * sizeof *ancestors.containers);
-    return or_decline(NULL, is_plain(args[0], &ancestors) ? Py_True : Py_False);
+    return or_decline(is_plain(args[0], (int)depth) ? Py_NewRef(Py_True) : NULL, Py_False);
+}
+
+FUNCTION(convert)
+{
+    Py_ssize_t start;
+    if (!has_arguments(count, 6) || !is_container(args[0]) || !PyList_CheckExact(args[3]) ||
+        !to_size(args[1], 0, PY_SSIZE_T_MAX / 2, &start))
+        return or_decline(NULL, Py_None);
+    return or_decline(convert_members(args[0], start, args + 2), Py_None);
+}
+
+FUNCTION(spell_times)
+{
+    Py_ssize_t per_second;
+    if (!has_arguments(count, 3) || !to_size(args[1], 1, 1000000000, &per_second))
+        return or_decline(NULL, Py_None);
+    return or_decline(iso_times(args[0], per_second, args[2] == Py_True), Py_None);
 }
 
 FUNCTION(decode)
@@ -182,6 +198,8 @@ static PyMethodDef methods[] = {
     METHOD("encode_cells", encode_cells),
     METHOD("encode_json", encode_json),
     METHOD("is_plain", check_plain),
+    METHOD("convert_members", convert),
+    METHOD("iso_times", spell_times),
     METHOD("decode", decode),
     METHOD("decode_cells", decode_cells),
     METHOD("decode_item", decode_item),

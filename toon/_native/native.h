@@ -86,6 +86,12 @@ static inline bool next_item(PyObject *array, Py_ssize_t *index, PyObject **item
     return true;
 }
 
+/* Step through the members of a held array or object. An array leaves `key` alone. */
+static inline bool next_member(PyObject *held, Py_ssize_t *at, PyObject **key, PyObject **item)
+{
+    return PyDict_CheckExact(held) ? PyDict_Next(held, at, key, item) : next_item(held, at, item);
+}
+
 /* The containers around the value at hand. */
 typedef struct {
     int count;
@@ -131,11 +137,12 @@ void free_fields(Fields *fields);
 
 /* floats.c */
 #define LONGEST_FLOAT 40
+extern const char DIGIT_PAIRS[];
 char *write_digits(char *to, uint64_t number);
 char *write_fraction(char *to, double value);
 bool decimal_to_double(uint64_t digits, Py_ssize_t exponent, double *value);
 
 /* plain.c */
-bool is_plain(PyObject *value, Ancestors *ancestors);
+bool is_plain(PyObject *value, int depth);
 
 #endif

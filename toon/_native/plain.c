@@ -12,7 +12,8 @@ static bool is_valid_unicode(PyObject *string)
     return true;
 }
 
-bool is_plain(PyObject *value, Ancestors *ancestors)
+/* A cycle needs no check of its own: the walk stops at its first value that is too deep. */
+bool is_plain(PyObject *value, int depth)
 {
     if (PyUnicode_CheckExact(value)) return is_valid_unicode(value);
     if (PyFloat_CheckExact(value)) return isfinite(PyFloat_AS_DOUBLE(value));
@@ -23,15 +24,12 @@ bool is_plain(PyObject *value, Ancestors *ancestors)
     }
     if (!is_container(value)) return value == Py_None || PyBool_Check(value);
 
-    PyObject *held = enter(ancestors, value), *key, *item;
+    PyObject *held = depth < MAX_DEPTH ? hold(value) : NULL, *key = NULL, *item;
     if (!held) return false;
-    Py_ssize_t at = 0;
     bool plain = true;
-    if (PyDict_CheckExact(held))
-        while (plain && PyDict_Next(held, &at, &key, &item))
-            plain = PyUnicode_CheckExact(key) && is_valid_unicode(key) && is_plain(item, ancestors);
-    else
-        while (plain && next_item(held, &at, &item)) plain = is_plain(item, ancestors);
-    leave(ancestors, held);
+    for (Py_ssize_t at = 0; plain && next_member(held, &at, &key, &item);)
+        plain = (!key || (PyUnicode_CheckExact(key) && is_valid_unicode(key))) &&
+                is_plain(item, depth + 1);
+    Py_DECREF(held);
     return plain;
 }

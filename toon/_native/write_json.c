@@ -2,14 +2,6 @@
 #include "writer.h"
 #include <math.h>
 
-static bool write_json_string(Writer *w, PyObject *string)
-{
-    Span text;
-    if (!PyUnicode_CheckExact(string) || !utf8_of(string, &text)) return false;
-    if (!PyUnicode_IS_COMPACT_ASCII(string)) w->is_ascii = false;
-    return write_quoted(w, text, true);
-}
-
 static bool write_json_float(Writer *w, double value)
 {
     if (!isfinite(value) || !reserve(w, LONGEST_FLOAT)) return false;

@@ -2,7 +2,7 @@
 #ifndef TOON_WRITER_H
 #define TOON_WRITER_H
 
-#include "native.h"
+#include "direct.h"
 
 /* Where a string stands. These are the flags of Position in quoting.py. */
 enum {
@@ -27,6 +27,7 @@ typedef struct {
     bool escapes_separators;
     Fields fields;
     Ancestors ancestors;
+    Kinds kinds;
     char first_block[2048];
 } Writer;
 
@@ -38,8 +39,14 @@ void close_writer(Writer *w);
 
 /* write_scalars.c */
 bool write_scalar(Writer *w, PyObject *value, int position);
+
+/* write_strings.c */
 bool write_key(Writer *w, PyObject *key, bool is_field_name);
-bool write_quoted(Writer *w, Span text, bool is_json);
+bool write_string(Writer *w, PyObject *string, int position);
+bool write_json_string(Writer *w, PyObject *string);
+
+/* write_frames.c */
+bool write_frame(Writer *w, PyObject *frame, Py_ssize_t margin);
 
 /* write_tables.c */
 typedef enum { WRITTEN, NO_TABLE, DECLINED } Outcome;
@@ -49,7 +56,7 @@ bool write_rows(Writer *w, PyObject *model, PyObject *records, Py_ssize_t margin
 
 /* encode.c */
 bool write_document(Writer *w, PyObject *value);
-bool write_items(Writer *w, PyObject *array, Py_ssize_t margin);
+bool write_items(Writer *w, PyObject *array, Py_ssize_t length, Py_ssize_t margin);
 
 /* write_json.c */
 bool write_json(Writer *w, PyObject *value);
@@ -89,6 +96,34 @@ static inline bool new_line(Writer *w, Py_ssize_t margin)
         memset(at, ' ', (size_t)margin);
     w->at = at + margin;
     return true;
+}
+
+static inline bool is_object(Writer *w, PyObject *value)
+{
+    return PyDict_CheckExact(value) || class_form(&w->kinds, value) == RECORD;
+}
+
+static inline bool is_nested(Writer *w, PyObject *value)
+{
+    return is_container(value) || class_form(&w->kinds, value) >= RECORD;
+}
+
+/* Like `hold`, but a record gives a dict of its fields. */
+static inline PyObject *hold_members(Writer *w, PyObject *value)
+{
+    if (class_form(&w->kinds, value) != RECORD) return hold(value);
+    return record_as_dict(kind_of(&w->kinds, value), value);
+}
+
+/* Like `enter`, for a container or a record. */
+static inline PyObject *enter_nested(Writer *w, PyObject *value)
+{
+    PyObject *held = enter(&w->ancestors, value);
+    if (!held || is_container(held)) return held;
+    PyObject *members = class_form(&w->kinds, held) == RECORD ? hold_members(w, held) : NULL;
+    Py_DECREF(held);
+    if (!members) w->ancestors.count--;
+    return members;
 }
 
 static inline int first_cell(const Writer *w, bool is_only, bool starts_line)

@@ -1,13 +1,17 @@
 """Python's objects to plain data. docs/types.md lists the mappings."""
 
+from toon._values.direct import direct_form
 from toon._values.laziness import Elements, lazy, opened, settled
 from toon._values.normalise import copy_plain, plain, plain_rows, row_source, spooled
 from toon._values.table import Table
+from toon._values.table_rows import column_names
 
 __all__ = [
     "Elements",
     "Table",
+    "column_names",
     "copy_plain",
+    "direct_form",
     "lazy",
     "opened",
     "plain",

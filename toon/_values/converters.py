@@ -18,12 +18,13 @@ from collections.abc import (
 )
 from enum import Enum
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import Fault
 from toon._syntax import too_many_digits
-from toon._values import frames, models
-from toon._values.kinds import Converter, Unordered, distinct, is_a
+from toon._values import arrays, columns, frames, models
+from toon._values.kinds import NAME_THEM, Converter, ModelBytes, Unordered, distinct, is_a, is_model
 from toon._values.quantities import duration, exact_number
 from toon._values.table import Table
 
@@ -49,40 +50,71 @@ def _with(*attributes: str) -> _Test:
     return lambda kind: all(hasattr(kind, name) for name in attributes)
 
 
-def _rows(open_frame: Callable[[Any], frames.Frame]) -> Converter:
-    def convert(source: Any) -> Iterator[dict[str, Any]]:
-        frame = open_frame(source)
-        return frames.records(frame._replace(names=unique_names(frame.names)))
+_FRAMES: list[tuple[_Test, Callable[[Any], frames.Frame]]] = [
+    (_named("pandas", "DataFrame"), frames.pandas_frame),
+    (_named("polars", "DataFrame"), frames.polars_frame),
+    (_named("pyarrow", "Table", "RecordBatch"), frames.arrow_table),
+    (_named("pyarrow", "RecordBatchReader"), frames.arrow_reader),
+    (_named("duckdb", "DuckDBPyRelation"), frames.duckdb_relation),
+]
 
-    return convert
+
+@lru_cache(maxsize=512)
+def frame_opener(kind: type) -> Callable[[Any], frames.Frame] | None:
+    return next((opener for takes, opener in _FRAMES if takes(kind)), None)
+
+
+def frame_records(source: Any) -> Iterator[dict[str, Any]]:
+    opener = frame_opener(source.__class__)
+    assert opener
+    frame = opener(source)
+    if not frame.has_groups:
+        return map(dict, map(zip, repeat(unique_names(frame.names)), frame.rows()))
+    paths = frames.without_padding([tuple(map(key_text, name)) for name in frame.names])
+    return map(frames.grouped, repeat(distinct(paths, NAME_THEM)), frame.rows())
+
+
+def _for_model(kind: type) -> Converter:
+    from toon._values.pydantic_models import dumper_for
+
+    return dumper_for(kind).one
+
+
+def _is_pydantic_text(kind: type) -> bool:
+    """URLs, addresses and secrets; a secret's text is its mask."""
+    return any(
+        base.__module__.startswith(("pydantic.", "pydantic_core."))
+        and (base.__name__.endswith(("Url", "Dsn", "Email")) or base.__name__.startswith("Secret"))
+        for base in kind.__mro__
+    )
 
 
 # The first row that takes a type wins: numpy's floats are floats, and named tuples are sequences.
 _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
     (_of(Enum), lambda member: member.value),
     (_of(*_BINARY), None),
-    (_named("numpy", "ndarray"), frames.numpy_array),
+    (_named("numpy", "ndarray"), arrays.numpy_array),
     (_named("numpy", "complexfloating"), None),
-    (_named("numpy", "generic"), frames.numpy_scalar),
+    (_named("numpy", "generic"), arrays.numpy_scalar),
     (frames.is_pandas_null, lambda _: None),
     (_named("pandas", "Period", "Interval"), str),
-    (_named("pandas", "DataFrame"), _rows(frames.pandas_frame)),
+    (_named("pyarrow", "RecordBatchReader"), Table),
+    (_named("duckdb", "DuckDBPyRelation"), Table),
+    (lambda kind: bool(frame_opener(kind)), frame_records),
     (_named("pandas", "Series"), frames.pandas_series),
-    (_named("pandas", "Index"), frames.pandas_values),
-    (_named("pandas.api.extensions", "ExtensionArray"), frames.pandas_values),
-    (_named("polars", "DataFrame"), _rows(frames.polars_frame)),
-    (_named("polars", "Series"), frames.polars_values),
-    (_named("pyarrow", "Table", "RecordBatch"), _rows(frames.arrow_table)),
-    (_named("pyarrow", "Array", "ChunkedArray"), frames.arrow_values),
-    (_named("pyarrow", "Scalar"), lambda scalar: frames.arrow_value(scalar.as_py(), scalar.type)),
-    (_named("pydantic.main", "BaseModel"), _ByType(models.for_pydantic)),
-    (_with("__dataclass_fields__", "__pydantic_serializer__"), _ByType(models.for_pydantic)),
-    (models.is_pydantic_text, str),
-    (_with("__dataclass_fields__"), _ByType(models.for_dataclass)),
-    (_with("__attrs_attrs__"), _ByType(models.for_attrs)),
+    (_named("pandas", "Index"), columns.pandas_values),
+    (_named("pandas.api.extensions", "ExtensionArray"), columns.pandas_values),
+    (_named("polars", "Series"), columns.polars_values),
+    (_named("pyarrow", "Array", "ChunkedArray"), columns.arrow_values),
+    (_named("pyarrow", "Scalar"), lambda scalar: columns.arrow_value(scalar.as_py(), scalar.type)),
+    (is_model, _ByType(_for_model)),
+    (_is_pydantic_text, str),
+    (_with("__dataclass_fields__", "_sa_class_manager"), models.orm_object),
+    (models.has_attributes, _ByType(models.for_attributes)),
     (_named("msgspec", "Struct"), models.struct),
     (_named("sqlite3", "Row"), lambda row: models.named(row.keys(), row)),
     (_named("sqlalchemy.engine.row", "Row"), lambda row: models.named(row._fields, row)),
+    (_named("sqlalchemy.engine.row", "RowMapping"), lambda row: models.named(row, row.values())),
     (models.is_named_tuple, lambda row: dict(zip(row._fields, row, strict=True))),
     # The base class's own methods, since a subclass may override them to say anything.
     (_of(str), str.__str__),
@@ -110,6 +142,20 @@ def converter_for(kind: type) -> Converter | None:
     return converter.make(kind) if isinstance(converter, _ByType) else converter
 
 
+def last_resort(kind: type) -> Converter | None:
+    """Return the converter for a type that `default=` is offered first."""
+    if kind is ModelBytes:
+        return _utf8
+    return models.orm_object if hasattr(kind, "_sa_class_manager") else None
+
+
+def _utf8(value: ModelBytes) -> str:
+    try:
+        return value.raw.decode()
+    except UnicodeDecodeError:
+        raise cannot_encode(value.raw) from None
+
+
 def key_text(key: Any) -> str:
     """Spell a key as json does; a key of another type is spelled as its value would be."""
     value = key
@@ -128,7 +174,7 @@ def key_text(key: Any) -> str:
 
 def unique_names(names: Iterable[Any]) -> list[str]:
     """Spell column names as keys, and refuse any that would overwrite another."""
-    return distinct(name if type(name) is str else key_text(name) for name in names)
+    return distinct(map(key_text, names), NAME_THEM)
 
 
 def cannot_encode(value: Any) -> Fault:

@@ -5,19 +5,20 @@ at most MAX_DEPTH levels. It may also hold tuples, Decimals that no float can st
 Streams. What is plain already is returned as it is, not copied.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain, islice
+from itertools import chain, count, islice, starmap
 from math import isfinite
-from operator import itemgetter
+from operator import itemgetter, length_hint
 from typing import TYPE_CHECKING, Any
 
 from toon import _native
 from toon._errors import Fault, ToonEncodeError, excerpt
 from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, WriteOptions
 from toon._syntax import check_unicode, format_path, is_inline, too_many_digits
-from toon._values.converters import cannot_encode, converter_for, key_text
-from toon._values.kinds import Unordered
+from toon._values.converters import cannot_encode, converter_for, key_text, last_resort
+from toon._values.direct import direct_form
+from toon._values.kinds import ModelBytes, Unordered, is_model, set_order
 from toon._values.plainness import SHORT_INT, is_plain
 from toon._values.table import Table
 from toon._values.table_rows import stream_table, table_records
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from toon._values.spool import Spool
 
 _SHORT_LIST = 256
+_BATCH = 64
+# Python calls itself on the heap, but a call by way of C takes stack, which a thread may lack.
+# So the accelerator calls back only from this depth, and no map or generator recurses.
+_SHALLOW = 16
 _NOT_YET = object()
 _WALKED = frozenset({dict, list, tuple, str, int, float, bool, type(None), Unordered, Table})
 
@@ -45,7 +50,7 @@ def spooled(obj: Any, options: WriteOptions) -> Iterator[Any]:
 
 def row_source(obj: Any) -> Iterator[Any] | None:
     """Return the rows of an iterator, a cursor or a Table, unconverted; None for other values."""
-    if isinstance(obj, Iterator) and converter_for(obj.__class__) is Table:
+    if converter_for(obj.__class__) is Table:
         obj = Table(obj)
     if isinstance(obj, Table):
         return table_records(obj, "")
@@ -67,7 +72,7 @@ class Normaliser:
         self.spool = spool
         self.path: list[str | int] = []
         self.ancestors: set[int] = set()
-        self.is_plain = None if options.sort_keys else _native.is_plain
+        self.hook_calls = 0
 
     def root(self, value: Any) -> Any:
         try:
@@ -86,12 +91,10 @@ class Normaliser:
     def value(self, original: Any, converted: Any = _NOT_YET) -> Any:
         if id(original) in self.ancestors:
             raise Fault("this value contains itself (a circular reference)")
-        value = original if converted is _NOT_YET else converted
+        value, hook_calls = original if converted is _NOT_YET else converted, self.hook_calls
         if type(value) not in _WALKED:
             value = self.convert(value)
-        if self.is_plain and self.is_plain(value, len(self.path)):
-            return value
-        kind = type(value)
+        kind, is_borrowed = type(value), self.hook_calls != hook_calls
         if kind is dict:
             walk: Callable[[Any], Any] = self.object
         elif kind is list or kind is tuple:
@@ -110,7 +113,7 @@ class Normaliser:
         self.ancestors.add(id(original))
         result = walk(value)
         self.ancestors.remove(id(original))
-        return result
+        return copy_plain(result) if is_borrowed else result  # A hook may fill it again.
 
     def convert(self, value: Any) -> Any:
         """Convert the outside of a value, until it is of a kind that `value` walks."""
@@ -127,23 +130,41 @@ class Normaliser:
         raise Fault(f"default= keeps returning unknown types, last {type(value).__name__}")
 
     def call_default(self, value: Any) -> Any:
-        if self.options.default is None:
-            raise cannot_encode(value)
-        try:
-            converted = self.options.default(value)
-        except TypeError as error:  # How json's hooks say that they do not know a type.
-            raise Fault(f"default= refused {type(value).__name__}: {error}") from error
-        if converted is value:
-            raise Fault(f"default= returned the {type(value).__name__} that it was given")
-        return converted
+        hook, otherwise = self.options.default, last_resort(type(value))
+        given = value.raw if type(value) is ModelBytes else value
+        if hook is None:
+            refusal = cannot_encode(value)
+        else:
+            self.hook_calls += 1
+            try:
+                if (converted := hook(given)) is not given:
+                    return converted
+                refusal = Fault(f"default= returned the {type(given).__name__} that it was given")
+            except TypeError as error:  # How json's hooks say that they do not know a type.
+                refusal = Fault(f"default= refused {type(given).__name__}: {error}")
+                refusal.__cause__ = error
+        if otherwise:
+            return otherwise(value)
+        raise refusal
+
+    def accelerated(self, container: Any, start: int = 0) -> Any:
+        """Let the accelerator convert the members. It calls `value` for those it cannot."""
+        if self.options.sort_keys or len(self.path) >= _SHALLOW:
+            return None
+        return _native.convert_members(
+            container, start, self.value, self.path, self.ancestors, direct_form
+        )
 
     def object(self, obj: dict[Any, Any]) -> dict[str, Any]:
-        result = obj
         for key in obj:
             if type(key) is not str or not key.isascii():
-                result = obj = with_text_keys(obj)
+                obj = with_text_keys(obj)
                 break
-        for key, item in obj.items():
+        result: dict[str, Any] | None = self.accelerated(obj)
+        if result is not None:
+            return result
+        result, is_changed = obj.copy(), False  # A hook may change the original under us.
+        for key, item in result.items():
             kind = type(item)  # The common scalars are checked in place: a call costs more.
             if kind is str:
                 if item.isascii():
@@ -154,22 +175,28 @@ class Normaliser:
             elif item is None or kind is bool or (kind is float and isfinite(item)):
                 continue
             self.path.append(key)
-            plain = self.value(item)
+            result[key] = self.value(item)
             self.path.pop()
-            if plain is not item:
-                if result is obj:
-                    result = obj.copy()
-                result[key] = plain
+            is_changed = is_changed or result[key] is not item
         if self.options.sort_keys:
             return dict(sorted(result.items(), key=itemgetter(0)))
-        return result
+        return result if is_changed else obj
 
-    def array(self, items: list[Any] | tuple[Any, ...]) -> Any:
-        spool = None
-        if len(items) > _SHORT_LIST:
-            spool, self.spool = self.spool, None
-        result: Any = items
-        for index, item in enumerate(items):
+    def array(self, items: Sequence[Any]) -> Any:
+        if not self.spool or len(items) <= _SHORT_LIST:
+            return self.elements(items)
+        is_ready = not self.options.sort_keys and is_plain(items, len(self.path))
+        return items if is_ready else self.sequence(iter(tuple(items)))
+
+    def elements(self, items: Sequence[Any], start: int = 0) -> Sequence[Any]:
+        """Convert the elements of an array, or those from the index `start` on."""
+        if len(items) > 1 and is_model(items[0].__class__):
+            items = self.dumped(items, start)
+        result: list[Any] | None = self.accelerated(items, start)
+        if result is not None:
+            return result
+        result, is_changed = list(items), False
+        for index, item in enumerate(result):
             kind = type(item)
             if (
                 (kind is float and isfinite(item))
@@ -177,48 +204,61 @@ class Normaliser:
                 or (kind is str and item.isascii())
             ):
                 continue
-            self.path.append(index)
-            plain = self.value(item)
+            self.path.append(start + index)
+            result[index] = self.value(item)
             self.path.pop()
-            if plain is not item:
-                rest = self.each(islice(items, index + 1, None), index + 1)
-                converted = chain(islice(items, index), [plain], rest)
-                result = spool.collect(converted) if spool else list(converted)
-                break
-        self.spool = self.spool or spool
-        return result
+            is_changed = is_changed or result[index] is not item
+        return result if is_changed else items
+
+    def dumped(self, models: Sequence[Any], start: int) -> Sequence[Any]:
+        """Give models of one class to pydantic in one call, which is twice as quick."""
+        from toon._values.pydantic_models import dumper_for
+
+        if len(set(map(type, models))) > 1 or not self.ancestors.isdisjoint(map(id, models)):
+            return models
+        unread = iter(tuple(models))
+        try:
+            return dumper_for(models[0].__class__).many(unread) or models
+        except Fault:
+            self.path.append(start + len(models) - length_hint(unread) - 1)
+            raise
 
     def iterator(self, items: Iterator[Any]) -> Any:
         """Copy each row, since a generator may fill the same dicts and lists again."""
-        return self.gather(map(copy_plain, self.each(items)))
+        if self.spool:
+            return self.spooled(self.each(items))
+        result = []
+        for index, item in enumerate(items):
+            result.append(self.row(index, item))
+        return result
+
+    def each(self, items: Iterable[Any]) -> Iterator[Any]:
+        return starmap(self.row, enumerate(items))
+
+    def row(self, index: int, item: Any) -> Any:
+        self.path.append(index)
+        is_ready = not self.options.sort_keys and _native.is_plain(item, len(self.path))
+        plain = copy_plain(item if is_ready else self.value(item))
+        self.path.pop()
+        return plain
 
     def sequence(self, items: Iterator[Any]) -> Any:
         """Walk a converter's own iterator, which changes nothing that it has yielded."""
-        return self.gather(self.each(items))
+        if not self.spool:
+            return self.elements(list(items))
+        batches = iter(lambda: list(islice(items, _BATCH)), [])
+        return self.spooled(chain.from_iterable(map(self.elements, batches, count(0, _BATCH))))
 
-    def gather(self, elements: Iterator[Any]) -> Any:
+    def spooled(self, elements: Iterator[Any]) -> Any:
         spool, self.spool = self.spool, None  # An element is held whole, with all it contains.
-        result = spool.collect(elements) if spool else list(elements)
+        assert spool
+        result = spool.collect(elements)
         self.spool = spool
         return result
 
-    def each(self, items: Iterable[Any], start: int = 0) -> Iterator[Any]:
-        path, is_plain, depth = self.path, self.is_plain, len(self.path) + 1
-        kind, converter = None, None
-        for index, item in enumerate(items, start):
-            if type(item) is not kind:  # Rows are mostly of one type, so this is looked up once.
-                kind = type(item)
-                converter = None if kind in _WALKED else converter_for(kind)  # type: ignore[arg-type]
-            path.append(index)
-            plain = converter(item) if converter else item
-            if not (is_plain and is_plain(plain, depth)):
-                plain = self.value(item, plain)
-            path.pop()
-            yield plain
-
     def unordered(self, members: Unordered) -> list[Any]:
         spool, self.spool = self.spool, None
-        result = sorted(self.each(members), key=_set_order)
+        result = sorted(self.elements(list(members)), key=set_order)
         self.spool = spool
         return result
 
@@ -232,7 +272,7 @@ class Normaliser:
     def each_later(self, items: Iterable[Any]) -> Iterator[Any]:
         """Like `each`, for rows that are read after `root` has returned."""
         try:
-            yield from map(copy_plain, self.each(items))
+            yield from self.each(items)
         except Fault as fault:
             raise self.placed(fault) from fault.__cause__
 
@@ -256,8 +296,10 @@ def copy_plain(value: Any) -> Any:
     if type(value) is dict:
         if is_inline(value.values()):
             return value.copy()
-        return dict(zip(value, map(copy_plain, value.values()), strict=True))
-    return [*map(copy_plain, value)] if type(value) in (list, tuple) else value
+        return {key: copy_plain(item) for key, item in value.items()}
+    if type(value) is list or type(value) is tuple:
+        return list(value) if is_inline(value) else [copy_plain(item) for item in value]
+    return value
 
 
 def _scalar(value: Any) -> Any:
@@ -272,16 +314,3 @@ def _scalar(value: Any) -> Any:
         except ValueError:
             raise too_many_digits() from None
     return value
-
-
-def _set_order(value: Any) -> tuple[int, Any]:
-    """Order any plain values: null, numbers and booleans, strings, arrays, objects."""
-    if value is None:
-        return 0, 0
-    if type(value) is str:
-        return 2, value
-    if type(value) in (list, tuple):
-        return 3, [_set_order(item) for item in value]
-    if type(value) is dict:
-        return 4, [(key, _set_order(item)) for key, item in value.items()]
-    return (1, value) if hasattr(value, "real") else (5, 0)

@@ -1,0 +1,258 @@
+/* Strings and keys, as quoting.py and strings.py write them. */
+#include "writer.h"
+
+enum {
+    UNSAFE = 1, /* A control character or a quote. */
+    BACKSLASH = 2,
+    COLON = 4,
+    COMMA = 8,
+    PIPE = 16,
+    OPEN_BRACKET = 32,
+    CLOSE_BRACKET = 64,
+    BRACE = 128,
+};
+
+#define EIGHT(kind) kind, kind, kind, kind, kind, kind, kind, kind
+static const uint8_t KINDS[256] = {
+    EIGHT(UNSAFE), EIGHT(UNSAFE), EIGHT(UNSAFE), EIGHT(UNSAFE),
+    ['"'] = UNSAFE, ['\\'] = BACKSLASH, [':'] = COLON, [','] = COMMA, ['|'] = PIPE,
+    ['['] = OPEN_BRACKET, [']'] = CLOSE_BRACKET, ['{'] = BRACE, ['}'] = BRACE,
+};
+
+static inline unsigned copy_four(char *to, const char *from)
+{
+    const uint8_t *bytes = (const uint8_t *)from;
+    unsigned kinds = KINDS[bytes[0]] | KINDS[bytes[1]] | KINDS[bytes[2]] | KINDS[bytes[3]];
+    memcpy(to, from, 4);
+    return kinds;
+}
+
+/* Most strings go bare, so copy one while finding which kinds of character it holds. */
+static inline unsigned copy_and_classify(char *to, Span text)
+{
+    Py_ssize_t size = text.end - text.at;
+    unsigned kinds = 0;
+    if (size < 4) {
+        for (Py_ssize_t i = 0; i < size; i++) kinds |= KINDS[(uint8_t)(to[i] = text.at[i])];
+        return kinds;
+    }
+    for (Py_ssize_t i = 0; i < size - 4; i += 4) kinds |= copy_four(to + i, text.at + i);
+    return kinds | copy_four(to + size - 4, text.end - 4);
+}
+
+#define BLOCK 16
+
+/* Copy a block, and count its bytes before the first that is UNSAFE, `one` or `other`. */
+static inline int copy_block(char *to, const char *from, char one, char other)
+{
+    memcpy(to, from, BLOCK);
+#if defined(__GNUC__) && PY_LITTLE_ENDIAN
+    typedef uint8_t Bytes __attribute__((vector_size(BLOCK)));
+    typedef uint64_t Halves __attribute__((vector_size(BLOCK)));
+    Bytes bytes;
+    memcpy(&bytes, from, BLOCK);
+    Halves stops = (Halves)((bytes < ' ') | (bytes == '"') | (bytes == (uint8_t)one) |
+                            (bytes == (uint8_t)other));
+    if (!(stops[0] | stops[1])) return BLOCK;
+    return stops[0] ? __builtin_ctzll(stops[0]) / 8 : 8 + __builtin_ctzll(stops[1]) / 8;
+#else
+    int count = 0;
+    while (count < BLOCK && KINDS[(uint8_t)from[count]] != UNSAFE && from[count] != one &&
+           from[count] != other)
+        count++;
+    return count;
+#endif
+}
+
+/* Copy a text of at least a block. Only what rules out a bare lean string is looked for. */
+static inline unsigned copy_long(const Writer *w, Span text, int position)
+{
+    char colon = position & NO_COLON ? ':' : '"', split = position & IS_CELL ? w->delimiter : '"';
+    char *to = w->at;
+    Py_ssize_t last = text.end - text.at - BLOCK;
+    for (Py_ssize_t i = 0; i < last; i += BLOCK)
+        if (copy_block(to + i, text.at + i, colon, split) < BLOCK) return UNSAFE;
+    return copy_block(to + last, text.at + last, colon, split) < BLOCK ? UNSAFE : 0;
+}
+
+static inline char *put_escape(char *to, char c, bool is_json)
+{
+    char letter = c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : c;
+    if (is_json) letter = c == '\b' ? 'b' : c == '\f' ? 'f' : letter;
+    to[0] = '\\';
+    to[1] = letter;
+    if (letter >= ' ') return to + 2;
+    char code[] = {'u', '0', '0', (char)('0' + c / 16), "0123456789abcdef"[c % 16]};
+    memcpy(to + 1, code, sizeof code);
+    return to + 1 + sizeof code;
+}
+
+static bool write_escaped(Writer *w, Span text, bool is_json)
+{
+    const char *at = text.at;
+    while (at < text.end) { /* Room is made for a stretch at a time, as if all were escapes. */
+        const char *end = text.end - at > 256 ? at + 256 : text.end;
+        if (!reserve(w, 6 * (end - at))) return false;
+        char *to = w->at;
+        while (at < end && text.end - at >= BLOCK) {
+            int count = copy_block(to, at, '\\', '"');
+            to += count;
+            at += count;
+            if (count < BLOCK) to = put_escape(to, *at++, is_json);
+        }
+        for (; at < end; at++) {
+            if (KINDS[(uint8_t)*at] & (UNSAFE | BACKSLASH))
+                to = put_escape(to, *at, is_json);
+            else
+                *to++ = *at;
+        }
+        w->at = to;
+    }
+    return true;
+}
+
+/* Return the line separator that starts at a character, or 0. */
+static inline unsigned separator_at(const char *at)
+{
+    const uint8_t *bytes = (const uint8_t *)at;
+    if (bytes[0] == 0xC2) return bytes[1] == 0x85 ? 0x85 : 0;
+    bool is_one = bytes[0] == 0xE2 && bytes[1] == 0x80 && (bytes[2] | 1) == 0xA9;
+    return is_one ? 0x2028 + (bytes[2] & 1) : 0;
+}
+
+/* Find the first line separator, or the end. */
+static const char *find_separator(Span text)
+{
+    while (text.at < text.end && !separator_at(text.at)) text.at++;
+    return text.at;
+}
+
+/* Most texts lack even the first byte of one, which memchr is quick to tell. */
+static bool has_separator(Span text)
+{
+    for (int lead = 0xC2; lead <= 0xE2; lead += 0x20)
+        for (const char *at = text.at; (at = memchr(at, lead, (size_t)(text.end - at))); at++)
+            if (separator_at(at)) return true;
+    return false;
+}
+
+static bool write_quoted(Writer *w, Span text, bool is_json, bool has_separators)
+{
+    if (!put_char(w, '"')) return false;
+    for (const char *at; has_separators && (at = find_separator(text)) < text.end;) {
+        if (!write_escaped(w, (Span){text.at, at}, is_json) || !reserve(w, 1)) return false;
+        w->at += snprintf(w->at, SLACK, "\\u%04x", separator_at(at));
+        text.at = at + (separator_at(at) == 0x85 ? 2 : 3);
+    }
+    return write_escaped(w, text, is_json) && put_char(w, '"');
+}
+
+static inline bool skip_digits(Span *text)
+{
+    const char *start = text->at;
+    while (text->at < text->end && is_digit(*text->at)) text->at++;
+    return text->at > start;
+}
+
+static inline bool skip_either(Span *text, char one, char other)
+{
+    bool found = text->at < text->end && (*text->at == one || *text->at == other);
+    text->at += found;
+    return found;
+}
+
+static bool is_number_like(Span text)
+{
+    skip_either(&text, '+', '-');
+    if (!skip_digits(&text)) return false;
+    if (skip_either(&text, '.', '.') && !skip_digits(&text)) return false;
+    if (skip_either(&text, 'e', 'E')) {
+        skip_either(&text, '+', '-');
+        if (!skip_digits(&text)) return false;
+    }
+    return is_empty(text);
+}
+
+static inline bool bare_string(const Writer *w, Span text, unsigned kinds, int position)
+{
+    if (is_empty(text)) return position & MAY_BE_EMPTY && !w->canonical;
+    unsigned misread = UNSAFE | (position & NO_COLON ? COLON : 0);
+    if (w->canonical) misread |= BACKSLASH | COLON | OPEN_BRACKET | CLOSE_BRACKET | BRACE;
+    if (w->canonical || position & IS_CELL) misread |= KINDS[(uint8_t)w->delimiter];
+    if (kinds & misread || text.end[-1] == ' ') return false;
+    uint8_t first = (uint8_t)*text.at;
+    if (first > '9') {
+        if (position & NO_BOM && starts_with_bom(text)) return false;
+        if (text.end - text.at > 5) return true;
+        if (span_is(text, "[]")) return position & IS_CELL;
+        return !span_is(text, "true") && !span_is(text, "false") && !span_is(text, "null");
+    }
+    if (first == ' ' || (first == '#' && position & NO_HASH)) return false;
+    if (w->canonical && (first == '-' || first == '#')) return false;
+    return !is_number_like(text);
+}
+
+static bool is_canonical_key(Span text)
+{
+    for (const char *at = text.at; at < text.end; at++) {
+        bool is_letter = *at == '_' || ((*at | 32) >= 'a' && (*at | 32) <= 'z');
+        if (!is_letter && (at == text.at || !(is_digit(*at) || *at == '.'))) return false;
+    }
+    return true;
+}
+
+static inline bool bare_key(const Writer *w, Span text, unsigned kinds, bool is_field_name)
+{
+    if (is_empty(text)) return false;
+    if (w->canonical) return is_canonical_key(text);
+    unsigned misread = UNSAFE | COLON | OPEN_BRACKET | (is_field_name ? BRACE | COMMA | PIPE : 0);
+    char first = *text.at;
+    if (kinds & misread || first == ' ' || first == '#' || text.end[-1] == ' ') return false;
+    if (first == '-') return text.end - text.at > 1 && text.at[1] != ' ';
+    return !starts_with_bom(text);
+}
+
+/* Borrow a string's text, make room for it, and tell whether it has separators to escape. */
+static inline bool prepare_string(Writer *w, PyObject *string, Span *text, bool *has_separators)
+{
+    if (!PyUnicode_CheckExact(string) || !utf8_of(string, text)) return false;
+    *has_separators = false;
+    if (!PyUnicode_IS_COMPACT_ASCII(string)) {
+        w->is_ascii = false;
+        *has_separators = w->escapes_separators && has_separator(*text);
+    }
+    return reserve(w, text->end - text->at);
+}
+
+static inline bool keep_copy(Writer *w, Span text)
+{
+    w->at += text.end - text.at;
+    return true;
+}
+
+bool write_key(Writer *w, PyObject *key, bool is_field_name)
+{
+    Span text;
+    bool separates;
+    if (!prepare_string(w, key, &text, &separates)) return false;
+    bool is_bare = !separates && bare_key(w, text, copy_and_classify(w->at, text), is_field_name);
+    return is_bare ? keep_copy(w, text) : write_quoted(w, text, false, separates);
+}
+
+bool write_string(Writer *w, PyObject *string, int position)
+{
+    Span text;
+    bool separates;
+    if (!prepare_string(w, string, &text, &separates)) return false;
+    bool is_long = text.end - text.at >= BLOCK && !w->canonical;
+    unsigned kinds = is_long ? copy_long(w, text, position) : copy_and_classify(w->at, text);
+    bool is_bare = !separates && bare_string(w, text, kinds, position);
+    return is_bare ? keep_copy(w, text) : write_quoted(w, text, false, separates);
+}
+
+bool write_json_string(Writer *w, PyObject *string)
+{
+    Span text;
+    bool separates;
+    return prepare_string(w, string, &text, &separates) && write_quoted(w, text, true, separates);
+}

@@ -1,0 +1,206 @@
+"""pydantic's models, as pydantic itself writes them in JSON mode, with three exceptions.
+
+A Decimal stays a number, a set has our stable order, and what pydantic does not know is left to
+our converters and `default=`. JSON mode lets only JSON's types out, but passes a string on as
+the same object. So such a value travels as a string of its own, a stand-in, and is put back by
+that string's identity. A serializer of the user's sees the text that pydantic would show it.
+"""
+
+import copy
+import sys
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from decimal import Decimal
+from enum import Enum
+from functools import lru_cache, partial
+from math import isfinite
+from types import SimpleNamespace
+from typing import Any
+
+from toon._errors import Fault
+from toon._values.kinds import ModelBytes, is_model, set_order
+from toon._values.models import dataclass_names
+from toon._values.pydantic_schemas import Handler, with_handlers
+
+# For a value with no text. It cannot be written, so one that a serializer garbles is an error.
+_NO_TEXT = "\ud800"
+# pydantic recurses on the stack, most of all for a model. What is deeper in Any comes to us.
+_DEEPEST, _DEEPEST_MODEL = 32, 4
+
+
+class _Text(str):
+    """str() of one is a new object, though Python shares its shortest strings."""
+
+
+class _Dump:
+    """The state of one call to pydantic."""
+
+    def __init__(self) -> None:
+        self.stand_ins: dict[int, tuple[str, Any]] = {}  # Holding the string keeps its id its own.
+        self.open: set[int] = set()
+
+    def restored(self, data: Any) -> Any:
+        if type(data) is dict:
+            return {key: self.restored(item) for key, item in data.items()}
+        if type(data) is list:
+            return [self.restored(item) for item in data]
+        return self.stand_ins.get(id(data), (None, data))[1]
+
+
+_DUMP: ContextVar[_Dump] = ContextVar("dump")
+
+
+def _stand_in(value: Any, text: str = "") -> str:
+    text = str(_Text(text or _NO_TEXT))
+    _DUMP.get().stand_ins[id(text)] = text, value
+    return text
+
+
+class Dumper:
+    """Dumps the instances of one class."""
+
+    def __init__(self, kind: Any) -> None:
+        core, base = sys.modules["pydantic_core"], sys.modules["pydantic"].BaseModel
+        kind.__pydantic_serializer__.to_python  # noqa: B018  It builds a class that deferred that.
+        # What pickle would rebuild it from. Any flag says to use no ready-made serializer.
+        schema, config, *flags = kind.__pydantic_serializer__.__reduce__()[1]
+        schema = with_handlers(schema, config or {}, _HANDLERS)
+        self.name = kind.__name__
+        self.has_own_dump = getattr(kind, "model_dump", base.model_dump) is not base.model_dump
+        by_alias = base.model_dump.__kwdefaults__["by_alias"]
+        self.to_python, self.each_to_python = (
+            partial(
+                core.SchemaSerializer(each, config, *flags).to_python,
+                mode="json",
+                by_alias=by_alias,
+                fallback=_stand_in,
+            )
+            for each in (schema, {"type": "generator", "items_schema": schema})
+        )
+
+    def one(self, model: Any) -> Any:
+        return self.run(self.by_own_dump if self.has_own_dump else self.to_python, model)
+
+    def many(self, models: Iterator[Any]) -> list[Any] | None:
+        return None if self.has_own_dump else self.run(self.each_to_python, models)
+
+    def by_own_dump(self, model: Any) -> Any:
+        """Call an overridden model_dump, on a copy whose super().model_dump comes to us."""
+
+        def to_python(_: Any, **options: Any) -> Any:
+            fallback = options.get("fallback") or _stand_in
+            return self.to_python(model, **options | {"fallback": fallback})
+
+        twin = copy.copy(model)
+        vars(twin)["__pydantic_serializer__"] = SimpleNamespace(
+            to_python=to_python,
+            to_json=lambda _, **options: model.__pydantic_serializer__.to_json(model, **options),
+        )
+        return twin.model_dump(mode="json")
+
+    def run(self, dump: Callable[[Any], Any], value: Any) -> Any:
+        token = _DUMP.set(state := _Dump())
+        try:
+            data = dump(value)
+        except (TypeError, ValueError) as error:
+            raise Fault(f"pydantic cannot serialize {self.name}: {error}") from error
+        finally:
+            _DUMP.reset(token)
+        return state.restored(data) if state.stand_ins else data
+
+
+dumper_for = lru_cache(maxsize=512)(Dumper)
+
+
+def _decimal(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    if isinstance(value, Decimal):
+        return _stand_in(value, str(value))
+    return value if id(value) in _DUMP.get().stand_ins else dump(value)  # It may come by twice.
+
+
+def _set(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    members = dump(value)
+    return _in_order(members) if isinstance(value, set | frozenset) else members
+
+
+def _in_order(members: list[Any]) -> list[Any]:
+    restored = _DUMP.get().restored
+    return sorted(members, key=lambda member: set_order(restored(member)))
+
+
+def _bytes(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    if not isinstance(value, bytes) or "ser_json_bytes" in config:
+        return dump(value)
+    return _stand_in(ModelBytes(value), value.decode(errors="surrogateescape"))
+
+
+def _float(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    """Only pydantic's JSON text follows ser_json_inf_nan="strings"."""
+    if not isinstance(value, float) or isfinite(value):
+        return dump(value)
+    return "NaN" if value != value else "Infinity" if value > 0 else "-Infinity"
+
+
+def _subclass(kind: type, value: Any, dump: Callable[[Any], Any]) -> Any:
+    """Under polymorphic_serialization, an instance of a subclass has its own fields."""
+    is_subclass = type(value) is not kind and isinstance(value, kind)
+    return dumper_for(value.__class__).to_python(value) if is_subclass else dump(value)
+
+
+def _result(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    """Bytes from a serializer, such as that of Base64Bytes, are text already."""
+    if isinstance(value, bytes) and value.isascii():
+        return dump(value)
+    return _any(config, value, dump)
+
+
+def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    """Dump a value that has no declared type. pydantic is given only its leaves."""
+    kind: type = type(value)
+    if kind is str or kind is int or kind is bool or value is None:
+        return value
+    if kind.__module__.startswith(("numpy", "pandas")) or isinstance(value, Iterator):
+        return _stand_in(value)
+    if isinstance(value, Enum):
+        return _any(config, value.value, dump)
+    if isinstance(value, Decimal):
+        return _stand_in(value, str(value))
+    if isinstance(value, bytes):
+        return _bytes(config, value, dump)
+    if isinstance(value, float) and config.get("ser_json_inf_nan") == "strings":
+        return _float(config, value, dump)
+    is_record = is_model(kind) or hasattr(kind, "__dataclass_fields__")
+    if not (is_record or isinstance(value, dict | list | tuple | set | frozenset)):
+        return dump(value)
+    state = _DUMP.get()
+    is_mapped = hasattr(kind, "_sa_class_manager") and not is_model(kind)
+    is_deep = len(state.open) >= (_DEEPEST_MODEL if is_model(kind) else _DEEPEST)
+    if is_deep or is_mapped or id(value) in state.open:
+        return _stand_in(value)
+    state.open.add(id(value))
+    try:
+        return _members(config, value, dump)
+    finally:
+        state.open.remove(id(value))
+
+
+def _members(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    if is_model(value.__class__):
+        return dumper_for(value.__class__).to_python(value)
+    if isinstance(value, dict):
+        return {key: _any(config, item, dump) for key, item in value.items()}
+    if hasattr(value, "__dataclass_fields__"):
+        return {n: _any(config, getattr(value, n), dump) for n in dataclass_names(type(value))}
+    members = [_any(config, item, dump) for item in value]
+    return _in_order(members) if isinstance(value, set | frozenset) else members
+
+
+_HANDLERS: dict[str, Handler] = {
+    "any": _any,
+    "bytes": _bytes,
+    "decimal": _decimal,
+    "float": _float,
+    "result": _result,
+    "set": _set,
+    "subclass": _subclass,
+}
