@@ -68,6 +68,7 @@ def test_where_the_pieces_end_changes_nothing(values, indent, gap, size, strict)
         ('{"a":1}\n{"a":2,"a":3}', 2, 8, "twice"),
         ('{"a":1}\n{"a":', 2, 6, "cut off"),
         ('{"a":1},\n{"a":2}', 1, 8, "after the end"),
+        ("[1]\n[2]\nINFO done\n", 3, 1, "expected value but found 'INFO done'"),
         ("007", 1, 2, "after the end"),
         ("2024-01-02", 1, 5, "after the end"),
         ("truefalse", 1, 5, "after the end"),

@@ -96,7 +96,7 @@ class JsonStream:
     def explained(self, error: json.JSONDecodeError, start: int) -> ToonDecodeError:
         text = error.doc
         line_end = text.find("\n", start)
-        if self.count and error.pos == start:
+        if self.count == 1 and error.pos == start:
             error = json.JSONDecodeError("Extra data", text, start)
         elif (
             self.first_is_one_line
