@@ -129,8 +129,9 @@ def test_a_repeated_key_gives_the_array_that_loads_gives(data):
             return str(error)
 
     text = "\n".join(fields(""))
+    value = toon.loads(text, strict=False)
     for path in ("a", "a.a", "a.b.a"):
-        expected = outcome(lambda path=path: array_at(toon.loads(text, strict=False), path).value)
+        expected = outcome(lambda path=path: array_at(value, path).value)
         assert outcome(lambda path=path: toon.iterrows(text, path, strict=False)) == expected
 
 
