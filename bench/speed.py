@@ -1,4 +1,4 @@
-"""Time dumps and loads beside other libraries, in one run, and print ratios."""
+"""Time toon beside other libraries, in one run, and print the tables of docs/speed.md."""
 
 import argparse
 import json
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import pytest
 
 import toon
+from bench import everyday
 from bench.common import load_documents, print_table
 from bench.libraries import (
     JSON_LIBRARIES,
@@ -26,6 +27,8 @@ from bench.workloads import TEN_KEYS, as_document, table_rows
 # By action and input, then by library: the best seconds of each pass.
 Times: TypeAlias = dict[tuple[str, str], dict[str, list[float]]]
 _SMALL, _FEW, _MANY = "ten keys", "5,000 rows", "50,000 rows"
+_ACTIONS = ("dumps", "loads")
+_OTHERS = (*NATIVE_PEERS, PYTHON_PEER, OURS_PURE, *JSON_LIBRARIES)
 
 
 class _Documents:
@@ -43,24 +46,19 @@ class _Documents:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="JSON files, or folders of them")
-    parser.add_argument("--passes", type=int, default=5, help="ratios are the median of these")
+    parser.add_argument("--tool-output", nargs="+", type=Path, default=[], help="more such files")
+    parser.add_argument("--passes", type=int, default=3, help="ratios are the median of these")
+    parser.add_argument("--each-file", action="store_true", help="also print a row for each file")
     args = parser.parse_args()
-    files = load_documents(args.paths)
+    files, tool_output = load_documents(args.paths), load_documents(args.tool_output)
     generated = {_SMALL: TEN_KEYS, _FEW: [*table_rows(5_000)], _MANY: [*table_rows(50_000)]}
     times: Times = {}
     for _ in range(max(1, args.passes)):
         _run_pass(files | generated, times)
-    for action in ("dumps", "loads"):
-        _report(action, list(files), times)
-    print_table(
-        "20,000 rows in other forms",
-        ["input", "ms", "pure Python takes"],
-        [
-            [name, median(each[OURS]) * 1000, _ratio(each[OURS_PURE], each[OURS])]
-            for (action, name), each in times.items()
-            if action == "other"
-        ],
-    )
+    for action in _ACTIONS if args.each_file else ():
+        _report_files(action, [*files, _SMALL], times)
+    _report_peers(list(files), times)
+    everyday.report(tool_output)
     _report_libraries(times, generated[_MANY])
 
 
@@ -83,28 +81,32 @@ def _ratio(theirs: list[float], ours: list[float]) -> float:
     return median(a / b for a, b in zip(theirs, ours, strict=True))
 
 
-def _report(action: str, files: list[str], times: Times) -> None:
-    others = [*NATIVE_PEERS, PYTHON_PEER, *JSON_LIBRARIES]
-    others = [library for library in others if library in times[action, _SMALL]]
+def _to_ours(library: str, action: str, names: list[str], times: Times) -> list[float]:
+    each = [times[action, name] for name in names]
+    return [_ratio(one[library], one[OURS]) for one in each if library in one]
 
-    def ratios(name: str) -> list[float | None]:
-        each = times[action, name]
-        to_ours = {library: _ratio(each[library], each[OURS]) for library in each}
-        peers = [to_ours[peer] for peer in (*NATIVE_PEERS, PYTHON_PEER) if peer in each]
-        return [
-            min(peers, default=None),
-            *map(to_ours.get, others),
-            _ratio(each[PYTHON_PEER], each[OURS_PURE]) if PYTHON_PEER in each else None,
-        ]
 
-    rows: list[list[object]] = [[name, *ratios(name)] for name in files]
-    if files:
-        columns = [[*filter(None, column)] for column in zip(*map(ratios, files), strict=True)]
-        rows.append(["geometric mean", *[geometric_mean(c) if c else None for c in columns]])
+def _report_peers(files: list[str], times: Times) -> None:
+    def cells(library: str, action: str) -> list[float | None]:
+        ratios = _to_ours(library, action, files, times)
+        small = min(_to_ours(library, action, [_SMALL], times), default=None)
+        return [geometric_mean(ratios) if ratios else None, min(ratios, default=None), small]
+
     print_table(
-        f"{action}: each library's time divided by ours, so above 1 we are faster",
-        ["file", "fastest peer", *others, f"{PYTHON_PEER} / pure"],
-        [*rows, [_SMALL, *ratios(_SMALL)]],
+        "Each library's time divided by ours, so above 1 we are faster",
+        ["library", *[name for action in _ACTIONS for name in (action, "our worst", _SMALL)]],
+        [[library, *cells(library, "dumps"), *cells(library, "loads")] for library in _OTHERS],
+    )
+
+
+def _report_files(action: str, names: list[str], times: Times) -> None:
+    print_table(
+        f"{action}: each library's time divided by ours",
+        ["file", *_OTHERS],
+        [
+            [name, *[min(_to_ours(it, action, [name], times), default=None) for it in _OTHERS]]
+            for name in names
+        ],
     )
 
 

@@ -1,10 +1,6 @@
 """The timed cases, for pytest-benchmark. `python -m bench.speed` runs them and prints ratios."""
 
-import io
-from collections import deque
 from collections.abc import Callable
-from dataclasses import make_dataclass
-from importlib import import_module
 from timeit import timeit
 from typing import Any, TypeAlias
 
@@ -12,7 +8,7 @@ import pytest
 
 import toon
 from bench.libraries import JSON_LIBRARIES, NAMES, OURS, OURS_PURE, load_library
-from bench.workloads import Document, table_rows
+from bench.workloads import Document
 
 Case: TypeAlias = tuple[str, str, str]  # The action, the input and the library.
 
@@ -40,33 +36,6 @@ def test_loads(benchmark: Any, document: Document, library: str) -> None:
     case = "loads", name, library
     _check(case, lambda: loads(text) == value)
     _time(benchmark, case, loads, text)
-
-
-def _other_inputs() -> dict[str, Callable[[], object]]:
-    rows = list(table_rows(20_000))
-    row = make_dataclass("Row", list(rows[0]))
-    instances, frame = [row(**each) for each in rows], import_module("pandas").DataFrame(rows)
-    ragged = [each | {"tags": ["a", "b"]} if each["id"] % 3 else each for each in rows]
-    packed, text = toon.dumps(ragged, pack=True), toon.dumps(rows)
-    return {
-        "dicts": lambda: toon.dumps(rows),
-        "dataclasses": lambda: toon.dumps(instances),
-        "DataFrame": lambda: toon.dumps(frame),
-        "dump a generator": lambda: toon.dump(iter(rows), io.StringIO()),
-        "pack": lambda: toon.dumps(ragged, pack=True),
-        "unpack": lambda: toon.loads(packed, unpack=True),
-        "iterrows": lambda: deque(toon.iterrows(io.StringIO(text)), 0),
-    }
-
-
-_OTHER_INPUTS = _other_inputs()
-
-
-@pytest.mark.parametrize("library", [OURS, OURS_PURE])
-@pytest.mark.parametrize("name", _OTHER_INPUTS)
-def test_other_inputs(benchmark: Any, name: str, library: str) -> None:
-    load_library(library)
-    _time(benchmark, ("other", name, library), _OTHER_INPUTS[name])
 
 
 def _check(case: Case, is_right: Callable[[], bool]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import toon
@@ -41,3 +42,10 @@ def table_rows(count: int) -> Iterator[dict[str, Any]]:
             "active": n % 3 == 0,
             "city": ("Lagos", "Lima", "Oslo")[n % 3],
         }
+
+
+def dated_rows(count: int) -> Iterator[dict[str, Any]]:
+    """Yield rows of an int, a string, a float, a boolean and a datetime."""
+    for row in table_rows(count):
+        del row["city"]
+        yield row | {"created": datetime(2026, 3, 4) + timedelta(seconds=row["id"] * 61)}
