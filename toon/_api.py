@@ -138,10 +138,9 @@ def loads(
     """
     # The accelerator declines bytes and bad options too, so a plain call pays for no check here.
     was_tried = False
-    if indent_size is None and not (
-        unpack or parse_float or parse_int or object_hook or object_pairs_hook
-    ):
-        if (value := _native.decode(text, indent, max_expansion, None, None)) is not NotImplemented:
+    if indent_size is None and not (parse_float or parse_int or object_hook or object_pairs_hook):
+        decode = _native.unpack if unpack else _native.decode
+        if (value := decode(text, indent, max_expansion, None, None)) is not NotImplemented:
             return value
         was_tried = type(text) is str and indent is not None
     options = read_options(

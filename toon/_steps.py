@@ -60,9 +60,8 @@ def read(
 
 
 def _read_natively(text: str, options: ReadOptions) -> Any:
-    if options.unpack:
-        return NotImplemented
-    read = partial(_native.decode, text, options.indent or "auto", options.max_expansion)
+    decode = _native.unpack if options.unpack else _native.decode
+    read = partial(decode, text, options.indent or "auto", options.max_expansion)
     hooks = options.parse_float, options.parse_int
     # Where Python may still read a text that C declines, the hooks must not see it twice.
     if any(hooks) and not options.strict and read(None, None) is NotImplemented:

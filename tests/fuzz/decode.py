@@ -7,9 +7,10 @@ import atheris
 
 import toon
 from toon import _native
+from toon._estimate import price_text
 from toon._native import _speedups
 
-_ROWS = [{"id": n, "at": {"x": n + 0.25, "y": -1e-7}, "say": 'é "a",\n\\'} for n in range(2)]
+_ROWS = [{"id": n, "at": {"x": n + 0.25, "y": -1e-7}, "say": 'é "a",\n\\'} for n in range(3)]
 _SEEDS = [
     _ROWS,
     {"keyed": {"a": _ROWS[0], "b c": _ROWS[1]}, "none": [], "empty": {}},
@@ -45,6 +46,21 @@ def check(data: bytes) -> None:
             assert _speedups.encode(value, None, 2, False) == toon.dumps(value)
     for delimiter in ",\t|":
         _speedups.decode_cells(text, delimiter)
+    assert _speedups.price_text(text) in (None, price_text(text))
+    expected = streamed(data)
+    _native.use(True)
+    rows = streamed(data)
+    _native.use(False)
+    assert rows == expected, (rows, expected)
+
+
+def streamed(data: bytes) -> str:
+    rows: list[object] = []
+    try:
+        rows.extend(toon.iterrows(data, indent="auto"))
+    except toon.ToonError as error:
+        rows.append(vars(error))
+    return repr(rows)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,15 @@ VALUE = {
 }
 TEXT = toon.dumps(VALUE)
 BROKEN = [TEXT[:at] + junk + TEXT[at + 1 :] for at in range(0, len(TEXT), 3) for junk in '"\n,']
+DENSE = r"""*: dense $
+$1: prefix
+$2*: {"in":["$1/\u00e9",1.5]}
+"key\\**": "[\"$2\"]"
+t**: {"g":{"url":"<g.id>/x"},"rows":[{"all":["$2"]}]}
+t[2|]{g?{id}|d=usual|"rows[a,b?,+]*"|"by[:v]*?"|+*?}:
+  1000||[["ab","?",{"cd":{}}]]|{"k":[1.5]}|{"g":{"more":"$1"}}
+  |$1|null||"""
+BROKEN_DENSE = [DENSE[:at] + junk + DENSE[at + 1 :] for at in range(len(DENSE)) for junk in "1["]
 HOOK = partial(str)
 CALLS = {
     "encode": lambda c: c.encode(VALUE, None, 2, False),
@@ -42,6 +51,8 @@ CALLS = {
     "item": lambda c: [
         c.decode_item(f" - ab: 1.5{end}", 1, 2, 9, HOOK, None) for end in ("", "\nx")
     ],
+    "unpack": lambda c: [c.unpack(DENSE, 2, 20, hook, None) for hook in (None, HOOK, list)],
+    "unpack, declined": lambda c: [c.unpack(text, 2, 20, None, None) for text in BROKEN_DENSE],
     "estimate": lambda c: [c.price_text(TEXT), c.price_text("\ud800")],
     "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],
 }
@@ -65,6 +76,16 @@ def test_nothing_leaks(call):
         assert any(growth() < 100 for _ in range(3))
     finally:
         tracemalloc.stop()
+
+
+def test_threads_unpack_and_stream_at_once():
+    expected = _native.unpack(DENSE, 2, 20, None, None), ROWS
+
+    def read():
+        return toon.loads(DENSE, unpack=True), list(toon.iterrows(TEXT, "rows"))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(lambda _: all(read() == expected for _ in range(200)), range(8)))
 
 
 def test_threads_encode_and_decode_at_once():

@@ -7,6 +7,7 @@ itself included. Arrays are generators, so that `iterrows` can hand on each elem
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from toon import _native
 from toon._codec.expansion import Expansion
 from toon._errors import Cure, Fault, ToonDecodeError, excerpt, plural
 from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
@@ -270,7 +271,7 @@ class Decoder:
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         """Return the function that turns the text of one row into its object."""
         fields, delimiter = header.fields, header.delimiter
-        read_cells = self.cells
+        read_cells, scalar = self.cells, self.scalar
         names, width = [name for name, _ in fields], count_leaves(fields)
         levels, groups = count_levels(fields), count_groups(fields)
         check = cell_splitter(header, level + levels - 1)
@@ -291,7 +292,14 @@ class Decoder:
                 return build_record(fields, iter(values))
             return dict(zip(names, values))  # noqa: B905
 
-        return record
+        def flat_record(text: str) -> Any:
+            cells = split_cells(text, delimiter) if '"' in text else text.split(delimiter)
+            if len(cells) != width or not text:
+                check(text)
+            return dict(zip(names, map(scalar, cells)))  # noqa: B905
+
+        # Where C declines even the simplest cell, a flat row is quicker with no list of values.
+        return record if groups or _native.decode_cells("0", ",") else flat_record
 
     def count_values(self, n: int) -> None:
         """Call this before building `n` values that the text does not spell out."""

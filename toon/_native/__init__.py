@@ -21,6 +21,7 @@ _DECLINES = {
     "iso_times": None,
     "price_text": None,
     "row_reader": None,
+    "unpack": NotImplemented,
 }
 
 if TYPE_CHECKING:

@@ -8,39 +8,36 @@
 static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, bool may_be_table);
 static PyObject *read_object(Reader *r, Py_ssize_t depth, int level);
 
-/* Find the bracket that opens a header or the colon of a field; NULL on a scalar line. */
-static inline const char *end_of_key(Span text)
-{
-    const char *at = find_unquoted(text, ':', '[');
-    return find_unquoted((Span){at, text.end}, ':', ':') < text.end ? at : NULL;
-}
-
 /* Read what stands alone on the rest of a line, and step past the line. */
 static inline PyObject *read_value(Reader *r, Span token, int level)
 {
     next_line(r);
     if (!span_is(token, "[]")) return read_scalar(r, token);
-    return level > MAX_DEPTH ? NULL : PyList_New(0);
+    return level > r->max_depth ? NULL : PyList_New(0);
 }
 
-/* Take over both references, and decline a key that is there already. */
-static inline bool add_member(PyObject *object, PyObject *key, PyObject *value)
+/* Read the key before `end`, which end_of_key found. A header needs one, with no space after it. */
+PyObject *read_field_key(Reader *r, Span text, const char *end)
 {
-    Py_ssize_t size = PyDict_GET_SIZE(object);
-    bool ok = value && PyDict_SetItem(object, key, value) == 0 && PyDict_GET_SIZE(object) > size;
-    Py_DECREF(key);
-    Py_XDECREF(value);
-    return ok;
+    if (*end == '[' && (end == text.at || end[-1] == ' ' || end[-1] == '\t')) return NULL;
+    return read_key(r, (Span){text.at, end});
 }
 
 static bool read_field(Reader *r, PyObject *object, Py_ssize_t depth, int level)
 {
     Span text = r->line.text;
     const char *at = end_of_key(text);
-    if (!at || (*at == '[' && (at == text.at || at[-1] == ' ' || at[-1] == '\t'))) return false;
-    PyObject *key = read_key(r, (Span){text.at, at}), *value;
+    PyObject *key = at ? read_field_key(r, text, at) : NULL, *value;
+    int stars = key && r->unpacks ? read_key_mark(r, &key) : 0;
     if (!key) return false;
-    if (*at == '[') {
+    if (stars && *at == '[') {
+        value = NULL;
+    } else if (stars == 1) {
+        value = read_json_value(r, at + 1);
+    } else if (stars) {
+        at = read_shared(r, key, at + 1);
+        value = at ? read_headed(r, (Span){at, r->line.text.end}, depth, level + 1, true) : NULL;
+    } else if (*at == '[') {
         value = read_headed(r, (Span){at, text.end}, depth, level + 1, true);
     } else if (at + 1 < text.end) {
         value = read_value(r, (Span){skip_spaces(at + 1, text.end), text.end}, level + 1);
@@ -55,7 +52,7 @@ static inline bool breaks_array(const Reader *r) { return r->line.follows_blank 
 
 static PyObject *read_object(Reader *r, Py_ssize_t depth, int level)
 {
-    PyObject *object = level > MAX_DEPTH ? NULL : PyDict_New();
+    PyObject *object = level > r->max_depth ? NULL : PyDict_New();
     while (object && r->line.depth == depth)
         if (breaks_array(r) || !read_field(r, object, depth, level)) Py_CLEAR(object);
     return object;
@@ -66,7 +63,7 @@ static PyObject *read_item(Reader *r, Py_ssize_t depth, int level)
     Span text = r->line.text;
     if (span_is(text, "-")) {
         next_line(r);
-        return level > MAX_DEPTH ? NULL : PyDict_New();
+        return level > r->max_depth ? NULL : PyDict_New();
     }
     if (*text.at != '-' || text.at[1] != ' ') return NULL;
     text.at = skip_spaces(text.at + 1, text.end);
@@ -99,7 +96,7 @@ static bool read_body(Reader *r, const Header *header, PyObject *table, Py_ssize
     bool was_in_array = r->in_array, ok = true;
     Py_ssize_t count = 0;
     for (; ok && r->line.depth == depth; count++) {
-        if (breaks_array(r) || level + header->levels > MAX_DEPTH) return false;
+        if (breaks_array(r) || level + header->levels > r->max_depth) return false;
         r->in_array = true;
         if (table) ok = read_entry(r, table, header->delimiter);
         else if (header->has_fields) ok = push(r, read_row(r, header->delimiter));
@@ -112,9 +109,11 @@ static bool read_body(Reader *r, const Header *header, PyObject *table, Py_ssize
 static PyObject *read_headed(Reader *r, Span text, Py_ssize_t depth, int level, bool may_be_table)
 {
     Header header;
-    if (level > MAX_DEPTH || !read_header(r, text, &header)) return NULL;
-    if (header.has_fields && !may_be_table) return NULL;
-    if (header.groups && !count_values(r, header.declared, header.groups)) return NULL;
+    if (level > r->max_depth || !read_header(r, text, &header)) return NULL;
+    if (header.has_fields ? !may_be_table || (r->unpacks && !read_columns(r)) : r->shared != NULL)
+        return NULL;
+    if (header.groups && !r->columns.count && !count_values(r, header.declared, header.groups))
+        return NULL;
     next_line(r);
     PyObject *value;
     if (!is_empty(header.inline_values)) {
@@ -140,15 +139,18 @@ PyObject *read_lone_item(Reader *r, Py_ssize_t depth, int level)
     return value;
 }
 
+PyObject *read_root(Reader *r)
+{
+    Span text = r->line.text;
+    if (r->line.depth == 0 && !end_of_key(text)) return read_value(r, text, 1);
+    if (r->line.depth == 0 && *text.at == '[') return read_headed(r, text, 0, 1, true);
+    return read_object(r, 0, 1);
+}
+
 PyObject *read_document(Reader *r)
 {
-    if (starts_with_bom(r->rest)) r->rest.at += 3;
-    next_line(r);
-    Span text = r->line.text;
-    PyObject *value;
-    if (r->line.depth == 0 && !end_of_key(text)) value = read_value(r, text, 1);
-    else if (r->line.depth == 0 && *text.at == '[') value = read_headed(r, text, 0, 1, true);
-    else value = read_object(r, 0, 1);
+    first_line(r);
+    PyObject *value = read_root(r);
     if (r->line.depth != END) Py_CLEAR(value);
     return value;
 }

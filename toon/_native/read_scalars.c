@@ -42,57 +42,19 @@ static inline PyObject *cached_string(Reader *r, Span text, Py_ssize_t longest)
     return string;
 }
 
-/* Write the character of a \u escape as UTF-8; NULL if it is malformed or a surrogate. */
-static char *put_code_point(char *to, const char *hex)
+PyObject *key_string(Reader *r, Span text) { return cached_string(r, text, LONGEST_CACHED_KEY); }
+
+PyObject *value_string(Reader *r, Span text)
 {
-    unsigned code = 0;
-    for (int i = 0; i < 4; i++) {
-        int lower = hex[i] | 32;
-        if (!is_digit(hex[i]) && (lower < 'a' || lower > 'f')) return NULL;
-        code = code * 16 + (unsigned)(is_digit(hex[i]) ? hex[i] - '0' : lower - 'a' + 10);
-    }
-    if (Py_UNICODE_IS_SURROGATE(code)) return NULL;
-    if (code >= 0x800) {
-        *to++ = (char)(0xE0 | code >> 12);
-        *to++ = (char)(0x80 | (code >> 6 & 63));
-    } else if (code >= 0x80) {
-        *to++ = (char)(0xC0 | code >> 6);
-    }
-    *to++ = (char)(code >= 0x80 ? 0x80 | (code & 63) : code);
-    return to;
+    return cached_string(r, text, LONGEST_CACHED_VALUE);
 }
 
-static PyObject *unescape(Span text)
-{
-    char *start = PyMem_Malloc((size_t)(text.end - text.at)), *to = start;
-    if (!start) return PyErr_NoMemory();
-    for (const char *at = text.at; to && at < text.end;) {
-        char c = *at++;
-        if (c != '\\') {
-            if (c == '"') to = NULL;
-            else *to++ = c;
-        } else if (at == text.end) {
-            to = NULL;
-        } else if ((c = *at++) == 'u' && text.end - at >= 4) {
-            to = put_code_point(to, at);
-            at += 4;
-        } else if (c == 'n' || c == 'r' || c == 't' || c == '"' || c == '\\') {
-            *to++ = c == 'n' ? '\n' : c == 'r' ? '\r' : c == 't' ? '\t' : c;
-        } else {
-            to = NULL;
-        }
-    }
-    PyObject *string = to ? PyUnicode_DecodeUTF8(start, to - start, NULL) : NULL;
-    PyMem_Free(start);
-    return string;
-}
-
-static PyObject *unquote(Reader *r, Span token)
+PyObject *unquote(Reader *r, Span token)
 {
     if (token.end - token.at < 2 || token.end[-1] != '"') return NULL;
     Span text = {token.at + 1, token.end - 1};
     size_t size = (size_t)(text.end - text.at);
-    if (memchr(text.at, '\\', size)) return unescape(text);
+    if (memchr(text.at, '\\', size)) return unescape(text, false);
     return memchr(text.at, '"', size) ? NULL : cached_string(r, text, LONGEST_CACHED_VALUE);
 }
 
@@ -162,6 +124,7 @@ static PyObject *call_hook(const Reader *r, PyObject *hook, Span text)
     PyObject *token = new_string(r, text);
     PyObject *value = token ? PyObject_CallOneArg(hook, token) : NULL;
     Py_XDECREF(token);
+    if (value && r->unpacks && is_container(value)) Py_CLEAR(value); /* It might be built on. */
     return value;
 }
 
@@ -189,18 +152,30 @@ static inline PyObject *read_word(Reader *r, Span token)
     if (span_is(token, "null")) Py_RETURN_NONE;
     if (span_is(token, "true")) Py_RETURN_TRUE;
     if (span_is(token, "false")) Py_RETURN_FALSE;
-    if (!is_empty(token) && *token.at == '"') return unquote(r, token);
+    if (!is_empty(token) && *token.at == '"') return spelled_out(r, unquote(r, token), 1);
+    if (starts_with_name(r, token)) return read_name(r, token, 1);
     return cached_string(r, token, LONGEST_CACHED_VALUE);
 }
 
-PyObject *read_scalar(Reader *r, Span token)
+/* Read the number that `text` starts with, and step past it. */
+PyObject *take_number(Reader *r, Span *text)
 {
     Number number;
-    token = trim(token);
+    if (!may_be_number(*text) || !scan_number(*text, &number)) return NULL;
+    text->at = number.text.end;
+    return read_number(r, &number);
+}
+
+/* Read a scalar that is not trimmed first. */
+PyObject *read_token(Reader *r, Span token)
+{
+    Number number;
     if (may_be_number(token) && scan_number(token, &number) && number.text.end == token.end)
         return read_number(r, &number);
     return read_word(r, token);
 }
+
+PyObject *read_scalar(Reader *r, Span token) { return read_token(r, trim(token)); }
 
 /* Read the cell that `row` starts with, and leave `row` at the delimiter or the end. */
 PyObject *read_cell(Reader *r, Span *row, char delimiter)

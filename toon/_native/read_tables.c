@@ -1,14 +1,7 @@
 /* Headers, as headers.py reads them, and the rows under them. */
 #include "reader.h"
 
-static inline bool take(Span *text, char expected)
-{
-    bool found = !is_empty(*text) && *text->at == expected;
-    text->at += found;
-    return found;
-}
-
-static bool read_count(Span *text, Py_ssize_t *count)
+bool read_count(Span *text, Py_ssize_t *count)
 {
     const char *start = text->at;
     for (*count = 0; !is_empty(*text) && is_digit(*text->at); text->at++) {
@@ -30,7 +23,7 @@ static const char *end_of_name(Span text)
 static bool read_fields(Reader *r, Span *text, Header *header, int level)
 {
     Py_ssize_t group = r->fields.count - 1;
-    if (level > MAX_DEPTH) return false;
+    if (level > r->max_depth) return false;
     if (level > header->levels) header->levels = level;
     PyObject *blank = r->fields.at[group].blank = PyDict_New();
     if (!blank) return false;
@@ -100,6 +93,7 @@ static PyObject *build_record(Reader *r, Row *row)
 
 PyObject *read_record(Reader *r, Span text, char delimiter)
 {
+    if (r->columns.count) return read_marked_record(r, text, delimiter);
     Row row = {text, delimiter, !is_empty(text), r->fields.at};
     PyObject *record = build_record(r, &row);
     if (row.has_cell) Py_CLEAR(record);

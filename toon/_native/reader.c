@@ -1,16 +1,14 @@
 /* The reader's memory, and its lines as lines.py prepares them. */
 #include "reader.h"
+#include <stddef.h>
 
 bool open_reader(Reader *r, PyObject *text, Py_ssize_t indent)
 {
+    memset(r, 0, offsetof(Reader, cache));
     if (!PyUnicode_CheckExact(text) || !utf8_of(text, &r->rest)) return false;
     r->indent = indent;
-    r->in_array = false;
     r->is_ascii = PyUnicode_IS_COMPACT_ASCII(text);
-    r->parse_float = r->parse_int = NULL;
-    r->fields = (Fields){0};
-    r->stack = NULL;
-    r->stacked = r->capacity = 0;
+    r->max_depth = MAX_DEPTH;
     Py_ssize_t size = r->rest.end - r->rest.at; /* A short text would not repay the cache. */
     r->cache_size = size < 512 ? 0 : size < 16384 ? MOST_CACHED / 8 : MOST_CACHED;
     memset(r->cache, 0, r->cache_size * sizeof *r->cache);
@@ -33,19 +31,18 @@ bool set_options(Reader *r, PyObject *const *options)
     return true;
 }
 
-bool count_values(Reader *r, Py_ssize_t times, int64_t values)
-{
-    if (times > 1 ? values > r->values_left / times : times * values > r->values_left) return false;
-    r->values_left -= times * values;
-    return true;
-}
-
 void close_reader(Reader *r)
 {
     for (size_t i = 0; i < r->cache_size; i++) Py_XDECREF(r->cache[i]);
-    for (Py_ssize_t i = 0; i < r->stacked; i++) Py_DECREF(r->stack[i]);
+    drop_to(r, 0);
     PyMem_Free(r->stack);
     free_fields(&r->fields);
+    if (!r->unpacks) return;
+    Py_XDECREF(r->definitions);
+    Py_XDECREF(r->shared);
+    clear_columns(r);
+    PyMem_Free(r->columns.at);
+    PyMem_Free(r->joined.at);
 }
 
 static Py_ssize_t depth_of(Reader *r, Py_ssize_t spaces)
@@ -76,6 +73,17 @@ void next_line(Reader *r)
     }
     r->line.text = r->rest;
     r->line.depth = END;
+}
+
+void first_line(Reader *r)
+{
+    if (starts_with_bom(r->rest)) r->rest.at += 3;
+    next_line(r);
+}
+
+void drop_to(Reader *r, Py_ssize_t stacked)
+{
+    while (r->stacked > stacked) Py_DECREF(r->stack[--r->stacked]);
 }
 
 bool grow_stack(Reader *r)
