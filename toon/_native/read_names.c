@@ -87,7 +87,7 @@ PyObject *copy_value(Reader *r, PyObject *value, PyObject *record, int level)
     if (level > PART_DEPTH) return NULL;
     /* A shallow copy is quick, and most members are right in it as they are. */
     PyObject *copy = is_object ? PyDict_Copy(value) : PyList_GetSlice(value, 0, PY_SSIZE_T_MAX);
-    PyObject *key, *member;
+    PyObject *key = NULL, *member;
     for (Py_ssize_t at = 0; copy && next_member(value, &at, &key, &member);) {
         PyObject *own = copy_value(r, member, record, level + 1);
         if (own == member) Py_DECREF(own);

@@ -25,7 +25,7 @@ static PyObject *shaped(Reader *r, Column *column, PyObject *value)
         return Py_NewRef(value);
     if (column->shape == '(') return from_row(r, column, value);
     if (column->shape == ':' ? !is_object : !PyList_CheckExact(value)) return NULL;
-    PyObject *key, *row;
+    PyObject *key = NULL, *row;
     for (Py_ssize_t at = 0; next_member(value, &at, &key, &row);)
         if (!replace_member(value, at, key, from_row(r, column, row))) return NULL;
     return Py_NewRef(value);

@@ -39,17 +39,10 @@ static inline Py_UCS4 first_of(PyObject *string)
     return PyUnicode_GET_LENGTH(string) ? PyUnicode_READ_CHAR(string, 0) : 0;
 }
 
-/* Step through a dict or a list. A list has no keys. */
-static inline bool next_member(PyObject *of, Py_ssize_t *at, PyObject **key, PyObject **member)
-{
-    *key = NULL;
-    return PyDict_CheckExact(of) ? PyDict_Next(of, at, key, member) : next_item(of, at, member);
-}
-
 /* Take over a value, or the failure to make one, in the place that next_member has just left. */
 static inline bool replace_member(PyObject *of, Py_ssize_t at, PyObject *key, PyObject *value)
 {
-    if (!key) return value && PyList_SetItem(of, at - 1, value) == 0;
+    if (PyList_CheckExact(of)) return value && PyList_SetItem(of, at - 1, value) == 0;
     bool ok = value && PyDict_SetItem(of, key, value) == 0;
     Py_XDECREF(value);
     return ok;
