@@ -95,7 +95,7 @@ def test_a_hook_runs_once_for_each_value_and_the_input_is_unchanged(options):
     "default", [lambda value: value, lambda value: [value], lambda _: object()]
 )
 def test_a_hook_that_gets_nowhere_is_an_error(default):
-    with pytest.raises(toon.ToonEncodeError):
+    with pytest.raises(toon.ToonEncodeError, match="default=|circular"):
         toon.dumps(object(), default=default)
 
 
