@@ -22,6 +22,7 @@ _LAZY = {
     "Comparison": "toon._prompt",
     "Repair": "toon._reply",
     "Reply": "toon._reply",
+    "ReplyReader": "toon._reply",
     "Table": "toon._values",
     "chunks": "toon._prompt",
     "compare": "toon._prompt",
@@ -37,6 +38,7 @@ __all__ = [
     "Comparison",
     "Repair",
     "Reply",
+    "ReplyReader",
     "Table",
     "ToonDecodeError",
     "ToonEncodeError",
@@ -60,7 +62,7 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from toon import cli as cli
     from toon._prompt import Comparison, chunks, compare, count_tokens, render
-    from toon._reply import Repair, Reply, parse_reply
+    from toon._reply import Repair, Reply, ReplyReader, parse_reply
     from toon._schema import template
     from toon._values import Table
 else:

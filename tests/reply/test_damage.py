@@ -70,9 +70,11 @@ def is_true_prefix(part, whole):
 
 
 def readings(text):
+    found = {}
     for end in range(len(text) + 1):
         with suppress(toon.ToonDecodeError):
-            yield text[:end], toon.parse_reply(text[:end], partial=True)
+            found[text[:end]] = toon.parse_reply(text[:end], partial=True)
+    return found
 
 
 @given(replies(FENCES + BARE))
@@ -87,8 +89,12 @@ def test_damage_with_one_reading_is_repaired(reply):
 @settings(max_examples=settings().max_examples // 3)
 @given(replies(FENCES))
 def test_a_fenced_reply_cut_anywhere_is_true(reply):
-    value, text, _ = reply
-    for cut, reading in readings(text):
+    value, text, damage = reply
+    found = readings(text)
+    # Flat rows may have two readings, and of a lone open object nothing is whole.
+    if (damage != "flat rows" or text in found) and re.search(r"\]|: ", toon.dumps(value)):
+        assert not found[text[: text.rindex("```")]].complete
+    for cut, reading in found.items():
         assert is_true_prefix(reading.value, value), cut
         assert not reading.complete or exact(reading.value) == exact(value), cut
 
@@ -96,7 +102,17 @@ def test_a_fenced_reply_cut_anywhere_is_true(reply):
 @settings(max_examples=settings().max_examples // 3)
 @given(documents, st.sampled_from(BARE))
 def test_an_unfenced_reply_cut_anywhere_is_true_unless_what_is_left_is_valid(value, wrapper):
-    for cut, reading in readings(wrapper.replace("{}", toon.dumps(value))):
+    # The last field is short of a value, so a cut in it can be seen.
+    if type(value) is dict:
+        value |= {"more": [1, 2]}
+        last, whole = ",2", value | {"more": []}
+    else:
+        value, whole, last = [*value, value[0]], value, "  " + toon.dumps(value).split("\n  ")[1]
+    text = wrapper.replace("{}", toon.dumps(value))
+    found = readings(text)
+    seen = found[text[: text.rindex(last)]]
+    assert (exact(seen.value), seen.complete) == (exact(whole), False)
+    for cut, reading in found.items():
         if not reading.complete:
             assert is_true_prefix(reading.value, value), cut
         elif exact(reading.value) != exact(value):
@@ -108,7 +124,9 @@ def test_an_unfenced_reply_cut_anywhere_is_true_unless_what_is_left_is_valid(val
 def test_json_cut_anywhere_is_true(value, indent, wrapper):
     text = wrapper.replace("{}", json.dumps(value, indent=indent))
     assert exact(toon.parse_reply(text).value) == exact(value)
-    for cut, reading in readings(text):
+    found = readings(text)
+    assert not found[text[: max(text.rfind("]"), text.rfind("}"))]].complete
+    for cut, reading in found.items():
         assert is_true_prefix(reading.value, value), cut
         assert not reading.complete or exact(reading.value) == exact(value), cut
 

@@ -1,12 +1,14 @@
 """JSON Schema, read only as far as telling which forms a value may take."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from toon._errors import ToonError, missing_package
+from toon._api import dumps, loads
+from toon._errors import ToonEncodeError, ToonError
 
 Node: TypeAlias = dict[str, Any]
+ALSO = "x-also"  # Beside "properties": an object's schema, for the other names of its fields.
+_NOT_BESIDE = ("$ref", "$defs", "definitions", "title", "default", "description")
 _TYPE_NAMES = {
     str: "string",
     bool: "boolean",
@@ -27,7 +29,7 @@ class Schema:
         """Return the alternatives, each with one "type", or with none if anything goes."""
         if id(node) not in self.known:
             self.known[id(node)] = node, []  # A union that holds itself adds nothing.
-            self.known[id(node)] = node, self.expand(node)
+            self.known[id(node)] = node, _distinct(self.expand(node))
         return self.known[id(node)][1]
 
     def expand(self, node: Any) -> list[Node]:
@@ -36,7 +38,10 @@ class Schema:
         if "$ref" in node:
             name = node["$ref"].rpartition("/")[2].strip("#")
             forms = self.forms(self.target(node["$ref"]))
-            return [{"title": name or "Root"} | form for form in forms]
+            beside = {key: value for key, value in node.items() if key not in _NOT_BESIDE}
+            if beside:
+                forms = [each for form in forms for each in self.expand(_merge(beside, form))]
+            return [form if "title" in form else {"title": name or "Root"} | form for form in forms]
         if "allOf" in node:
             merged = {key: value for key, value in node.items() if key != "allOf"}
             for part in node["allOf"]:
@@ -46,9 +51,10 @@ class Schema:
                 merged = _merge(merged, forms[0] if len(forms) == 1 else {})
             return self.expand(merged)
         if (options := node.get("anyOf") or node.get("oneOf")) and "properties" not in node:
-            return [form for option in options for form in self.forms(option)]
+            return together(map(self.forms, options))
         values = [node["const"]] if "const" in node else node.get("enum")
         if values is not None:
+            values = [as_data(value) for value in values]
             kinds = dict.fromkeys(map(type, values))
             return [
                 {**node, "type": _TYPE_NAMES[kind], "enum": [v for v in values if type(v) is kind]}
@@ -73,13 +79,33 @@ class Schema:
         return node
 
     def of_field(self, form: Node, key: str) -> list[Node]:
-        if key in form.get("properties", ()):
-            return self.forms(form["properties"][key])
-        return self.forms(other_fields(form))
+        return together(map(self.forms, named_fields(form, key) or [other_fields(form)]))
 
     def of_element(self, form: Node, index: int) -> list[Node]:
         first = first_elements(form)
         return self.forms(first[index] if index < len(first) else form.get("items", True))
+
+
+def as_data(value: Any) -> Any:
+    """A schema that was built in Python may hold dates, enums and the like."""
+    try:
+        return value if type(value) in (str, int, bool) else loads(dumps(value))
+    except ToonEncodeError as error:
+        raise ToonError(f"the schema holds a value that is not JSON: {error}") from None
+
+
+def together(groups: Iterable[list[Node]]) -> list[Node]:
+    return [*{id(form): form for forms in groups for form in forms}.values()]
+
+
+def _distinct(forms: list[Node]) -> list[Node]:
+    """Unions of unions reach one definition by many roads, and would double at each level."""
+    return [*{tuple((k, id(v)) for k, v in form.items()): form for form in forms}.values()]
+
+
+def named_fields(form: Node, key: str) -> list[Any]:
+    named = form.get("properties", {}), form.get(ALSO, {}).get("properties", {})
+    return [properties[key] for properties in named if key in properties]
 
 
 def other_fields(form: Node) -> Any:
@@ -94,39 +120,10 @@ def first_elements(form: Node) -> list[Any]:
 
 def _merge(first: Node, second: Node) -> Node:
     merged = second | first
+    if "properties" in first and "properties" in second:  # Or else the shape keeps its identity.
+        merged["properties"] = first["properties"] | second["properties"]
+    if "required" in first and "required" in second:
+        merged["required"] = [*{*first["required"], *second["required"]}]
     if "properties" in merged:
-        merged["properties"] = first.get("properties", {}) | second.get("properties", {})
-        merged["required"] = [*first.get("required", ()), *second.get("required", ())]
+        merged.setdefault("type", "object")
     return merged
-
-
-def adapter_for(kind: Any) -> tuple[Any, Schema]:
-    """Return pydantic's TypeAdapter for a type, and the type's schema."""
-    try:
-        hash(kind)
-    except TypeError:
-        return _adapter.__wrapped__(kind, "")
-    return _adapter(kind, repr(kind))
-
-
-@lru_cache(maxsize=64)
-def _adapter(kind: Any, spelling: str) -> tuple[Any, Schema]:
-    """`spelling` keeps apart unions that are equal but in another order."""
-    try:
-        from pydantic import TypeAdapter
-        from pydantic.json_schema import GenerateJsonSchema
-    except ImportError:
-        raise missing_package("pydantic", "reading a reply into a type", "pydantic") from None
-
-    class Generator(GenerateJsonSchema):
-        def decimal_schema(self, schema: Any) -> Any:  # As text, it keeps its digits.
-            return {"type": "string", "format": "decimal"}
-
-        def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> Any:
-            return {}
-
-        def emit_warning(self, kind: Any, detail: str) -> None:
-            """A default that JSON cannot hold is of no concern here."""
-
-    adapter = kind if isinstance(kind, TypeAdapter) else TypeAdapter(kind)
-    return adapter, Schema(adapter.json_schema(schema_generator=Generator))

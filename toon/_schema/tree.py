@@ -1,11 +1,13 @@
 """Values as they were written: each scalar keeps its text and its line, for a type to judge."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from toon._api import loads
 from toon._codec import Decoder
 from toon._options import ReadOptions
-from toon._syntax import JsonReader, split_cells, unquote, walk_json
+from toon._packing import Unpacker
+from toon._syntax import Header, split_cells, unquote, write_json
 
 
 class Leaf(NamedTuple):
@@ -17,47 +19,73 @@ class Leaf(NamedTuple):
 class Tree(NamedTuple):
     root: Any  # Of dicts, lists and leaves.
     lines: dict[tuple[int, str | int], int]  # By the id of a container, and a key or index in it.
+    first_line: int = 1
 
 
-class _TreeDecoder(Decoder):
-    def __init__(self, lines: Iterable[str]) -> None:
-        super().__init__(lines, ReadOptions())
-        self.lines: dict[tuple[int, str | int], int] = {}
+class _KeyLines(Decoder):
+    """Notes the line of each key. `numbers` says where in a larger text each line stood."""
+
+    def __init__(self, lines: Sequence[str], numbers: Sequence[int], options: ReadOptions) -> None:
+        self.numbers = numbers
+        self.key_lines: dict[tuple[int, str | int], int] = {}
+        super().__init__(lines, options)
+
+    @property
+    def number(self) -> int:
+        return self.numbers[self.line.number - 1]
+
+    def object(self, depth: int, level: int) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        while self.line.depth == depth:
+            number = self.number
+            self.field(result, self.line.text, depth, level)
+            self.key_lines[id(result), next(reversed(result))] = number
+        self.close_scope(depth)
+        return result
+
+
+class _PlainTree(_KeyLines):
+    def __init__(self, lines: Sequence[str], numbers: Sequence[int]) -> None:
+        super().__init__(lines, numbers, ReadOptions())
         self.scalar = self.leaf
         self.cells = lambda text, delimiter: [*map(self.leaf, split_cells(text, delimiter))]
 
     def leaf(self, token: str) -> Leaf:
         token = token.strip(" ")
         is_quoted = token.startswith('"')
-        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.line.number)
-
-    def object(self, depth: int, level: int) -> dict[str, Any]:
-        result: dict[str, Any] = {}
-        while self.line.depth == depth:
-            number = self.line.number
-            self.field(result, self.line.text, depth, level)
-            self.lines[id(result), next(reversed(result))] = number
-        self.close_scope(depth)
-        return result
+        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.number)
 
 
-def toon_tree(lines: Iterable[str]) -> Tree:
-    decoder = _TreeDecoder(lines)
-    return Tree(decoder.document(), decoder.lines)
+class _PackedTree(_KeyLines, Unpacker):
+    """The marks work on values, so only numbers are leaves from the start."""
+
+    def __init__(self, lines: Sequence[str], numbers: Sequence[int]) -> None:
+        def leaf(text: str) -> Leaf:
+            return Leaf(text, False, self.number)
+
+        super().__init__(lines, numbers, ReadOptions(parse_float=leaf, parse_int=leaf))
+
+    def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
+        read = super().record_reader(header, level)
+        return lambda text: _with_leaves(read(text), self.number)
+
+    def document(self) -> Any:
+        return _with_leaves(super().document(), 0)
 
 
-def json_tree(text: str) -> Tree:
-    holder = [JsonReader(parse_float=str, parse_int=str).read(text)]
-    lines: dict[tuple[int, str | int], int] = {}
-    line, counted = 1, 0
-    for path, token in walk_json(text):
-        line, counted = line + text.count("\n", counted, token.start()), token.start()
-        parent: Any = holder
-        *steps, last = [0, *path]
-        for step in steps:
-            parent = parent[step]
-        lines[id(parent), last] = line
-        if token[0][0] not in "[{":
-            is_quoted = token[0][0] == '"'
-            parent[last] = Leaf(parent[last] if is_quoted else token[0], is_quoted, line)
-    return Tree(holder[0], lines)
+def _with_leaves(value: Any, line: int) -> Any:
+    if type(value) is dict or type(value) is list:
+        for key in value if type(value) is dict else range(len(value)):
+            value[key] = _with_leaves(value[key], line)
+        return value
+    if type(value) is Leaf:
+        return value._replace(line=line) if line else value
+    return Leaf(value, True, line) if type(value) is str else Leaf(write_json(value), False, line)
+
+
+def toon_tree(lines: Sequence[str], numbers: Sequence[int] | None, unpack: bool) -> Tree:
+    """Read lines that stood at `numbers`. Without those there is no type, and no need of leaves."""
+    if numbers is None:
+        return Tree(loads("\n".join(lines), unpack=unpack), {})
+    decoder = (_PackedTree if unpack else _PlainTree)(lines, numbers)
+    return Tree(decoder.document(), decoder.key_lines)

@@ -1,10 +1,13 @@
 """Reading each scalar as its type asks, then handing the whole to pydantic."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from toon._errors import Fault, ToonDecodeError, excerpt
-from toon._schema.json_schema import Node, Schema, adapter_for
+from toon._schema.adapters import adapter_for, element_validator
+from toon._schema.json_schema import Node, Schema, named_fields, together
 from toon._schema.tree import Leaf, Tree
 from toon._syntax import LITERALS, NUMBER, format_path, read_scalar, write_json
 
@@ -18,31 +21,60 @@ class Target:
         self.adapter, self.schema = adapter_for(kind)
         self.forms = self.schema.forms(self.schema.root)
         self.kinds = {form.get("type") for form in self.forms}
+        self.validators: dict[tuple[str, ...], Any] = {}
 
     @property
     def is_scalar(self) -> bool:
         return self.kinds.isdisjoint({None, "object", "array"})
 
-    def wrapping_key(self, tree: Tree) -> str | None:
-        """Return the name that a model gave to an array that was asked for bare."""
-        if self.kinds - {"null"} == {"array"} and type(tree.root) is dict and len(tree.root) == 1:
-            [(key, value)] = tree.root.items()
-            return key if type(value) is list else None
-        return None
+    @property
+    def is_array(self) -> bool:
+        return self.kinds - {"null"} == {"array"}
 
-    def read(self, tree: Tree) -> tuple[Any, dict[str, int]]:
-        """Return the data, and the first line of each key that pydantic may pass over."""
+    def has_field(self, name: str) -> bool:
+        """Tell whether an object of the type, at any depth, has a field of this name."""
+        return f"{write_json(name)}:" in self.spelled
+
+    @cached_property
+    def spelled(self) -> str:
+        return json.dumps(self.schema.root, ensure_ascii=False, default=str)
+
+    def read(self, tree: Tree) -> tuple[Tree, Any, list[tuple[int, str]]]:
+        """Return the tree that counts, its data, and a note with its line for each liberty."""
+        notes, root = [], tree.root
+        if self.is_array and type(root) is dict and [*map(type, root.values())] == [list]:
+            [(key, array)] = root.items()
+            notes.append((tree.first_line, f"took the array from under the key {key!r}"))
+            tree = tree._replace(root=array)
         guide = _Guide(self.schema, tree)
-        return guide.value(tree.root, self.forms), guide.unknown_keys
+        data = guide.value(tree.root, self.forms)
+        notes += [(at, f"the type has no field {key!r}") for key, at in guide.unknown_keys.items()]
+        return tree, data, notes
 
-    def validate(self, data: Any, tree: Tree, line_number: Callable[[int], int]) -> Any:
+    def element(self, path: Sequence[str], node: Any) -> Any:
+        """Return the data of one element of the array at `path`."""
+        forms = self.forms
+        for key in () if self.is_array else path:
+            forms = together(self.schema.of_field(form, key) for form in forms)
+        forms = together(self.schema.of_element(f, 0) for f in forms if f.get("type") != "null")
+        return _Guide(self.schema, Tree(node, {})).value(node, forms)
+
+    def validate(self, data: Any, tree: Tree, path: Sequence[str] | None = None) -> Any:
+        """Validate the whole, or one record of the array at `path`."""
         from pydantic import ValidationError
 
+        validator = self.adapter
+        if path is not None:
+            steps = tuple(path[self.is_array :])
+            if steps not in self.validators:
+                self.validators[steps] = element_validator(self.adapter, steps)
+            if not (validator := self.validators[steps]):
+                raise ToonDecodeError(f"the type has no one kind of record at {format_path(path)}")
         try:  # As JSON, since even a strict model then takes a date or an enum from text.
-            return self.adapter.validate_json(write_json(data))
+            return validator.validate_json(write_json(data))
         except ValidationError as error:
             (line, first), *rest = [_explain(each, tree) for each in error.errors()[:_MOST_ERRORS]]
-            notes = [f"line {line_number(at)}: {msg}" for at, msg in rest]
+            notes = [f"line {at}: {msg}" for at, msg in rest]
             if error.error_count() > _MOST_ERRORS:
                 notes.append(f"and {error.error_count() - _MOST_ERRORS} more")
             raise ToonDecodeError("; ".join([first, *notes]), line) from error
@@ -67,7 +99,7 @@ class _Guide:
 
     def array(self, items: list[Any], forms: list[Node]) -> list[Any]:
         return [
-            self.value(item, [f for form in forms for f in self.schema.of_element(form, index)])
+            self.value(item, together(self.schema.of_element(form, index) for form in forms))
             for index, item in enumerate(items)
         ]
 
@@ -78,14 +110,15 @@ class _Guide:
         for key, item in obj.items():
             if forms and all(_lacks(form, key) for form in forms):
                 line = self.tree.lines.get((id(obj), key)) or _first_line(item)
-                self.unknown_keys.setdefault(key, line or 1)
-            inner = [f for form in forms for f in self.schema.of_field(form, key)]
+                self.unknown_keys.setdefault(key, line or self.tree.first_line)
+            inner = together(self.schema.of_field(form, key) for form in forms)
             result[key] = self.value(item, inner)
         return result
 
 
 def _lacks(form: Node, key: str) -> bool:
-    return key not in form.get("properties", [key]) and not form.get("additionalProperties")
+    is_closed = "properties" in form and not form.get("additionalProperties")
+    return is_closed and not named_fields(form, key)
 
 
 def _could_be(obj: dict[str, Any], form: Node, schema: Schema) -> bool:
@@ -121,7 +154,7 @@ def _scalar(leaf: Leaf, forms: list[Node]) -> Any:
     try:
         return read_scalar(text)
     except Fault as fault:
-        raise ToonDecodeError(fault.msg, leaf.line) from None
+        raise ToonDecodeError(fault.msg, leaf.line or 1) from None
 
 
 def _takes_text(forms: list[Node], text: str) -> bool:
@@ -131,7 +164,7 @@ def _takes_text(forms: list[Node], text: str) -> bool:
 
 def _explain(error: Any, tree: Tree) -> tuple[int, str]:
     """Follow pydantic's location, which also holds the names of union members, to a line."""
-    node, line = tree.root, 1
+    node, line = tree.root, tree.first_line
     steps: list[str | int] = []
     for step in error["loc"]:
         if step in (node if type(node) is dict else range(len(node)) if type(node) is list else ()):

@@ -1,0 +1,240 @@
+"""Replies that invite a wrong value, or a needless refusal. They are model-written."""
+
+import json
+import re
+
+import pytest
+
+import toon
+from tests.reply.streams import check_stream
+from tests.reply.test_parse_reply import CARS, FLAT, JSON, TABLE, fence
+from tests.support import shared
+
+OSLO = {"city": "Oslo"}
+DRAFT = fence("city: Bergen")
+FINAL = "<|start|>assistant<|channel|>final<|message|>"
+PETS = {"pets": [{"id": 1, "name": "Rex"}, {"id": 2, "name": "Bo"}]}
+
+
+def column(*cells):
+    return {"t": [{"a": cell} for cell in cells]}
+
+
+# Each has the text, its value, and a word of the repair that must be listed.
+REPAIRED = [
+    (f"<|channel|>analysis<|message|>Try\n{DRAFT}<|end|>{FINAL}city: Oslo", OSLO, "reasoning"),
+    (f"Try\n{DRAFT}\nNo.<|end|>{FINAL}city: Oslo<|return|>", OSLO, "reasoning"),
+    (f'<|channel|>analysis<|message|>{{"a": 1}}<|end|>{FINAL}{JSON}<|return|>', CARS, "reasoning"),
+    (f"<|channel>thought\n{DRAFT}\n<channel|>city: Oslo<turn|>", OSLO, "reasoning"),
+    (f"<mm:think>\n{DRAFT}\n</mm:think>\ncity: Oslo", OSLO, "reasoning"),
+    (f"◁think▷\n{DRAFT}\n◁/think▷city: Oslo", OSLO, "reasoning"),
+    (f"<|begin_of_thought|>\n{DRAFT}\n<|end_of_thought|>\ncity: Oslo", OSLO, "reasoning"),
+    (f"{DRAFT}\nNo, that is wrong.</think>city: Oslo", OSLO, "reasoning"),
+    (f"{DRAFT}</think>\ncity: Oslo", OSLO, "reasoning"),
+    *[
+        (text + token + after, CARS, "marker")
+        for token in ("<eos>", "<|im_end|>", "<|eot_id|>", "</s>", "<｜end▁of▁sentence｜>")
+        for text in (TABLE, FLAT, fence(TABLE), JSON, f"{TABLE}\n", f"```toon\n{TABLE}```")
+        for after in ("", "\n")
+    ],
+    (f"```toon\n{TABLE}<|im_end|>", CARS, "marker"),
+    (f"```json\n{JSON}\n<eos>", CARS, "marker"),
+    (f"<answer>\n```toon\n{TABLE}\n</answer>", CARS, "marker"),
+    (TABLE.replace("[2]", "[3]") + "<eos>", CARS, "count"),
+    ("city: Oslo<|im_end|>\n<|im_start|>user\nThanks!", OSLO, "marker"),
+    *[
+        (text, {"a": 1}, "JSON")
+        for text in ('I got {"a": 1}', 'result = {"a": 1}', "x = {'a': 1}", "it is {a: 1}")
+    ],
+    (fence('result = {"a": 1}', ""), {"a": 1}, "JSON"),
+    ('result = {\n  "a": 1\n}', {"a": 1}, "JSON"),
+    ('```json {"a": 1}\n```', {"a": 1}, "JSON"),
+    ("pets[2]{id,name}:\n  - 1,Rex\n  - 2,Bo", PETS, "bullet"),
+    ("pets[2]{id,name}:\n- 1,Rex\n- 2,Bo", PETS, "bullet"),
+    ("pets[2]{id,name}:\n  1,Rex\n  * 2,Bo", PETS, "bullet"),
+    ("t[2]{a}:\n  - Rex\n  - Bo", column("Rex", "Bo"), "bullet"),
+    ("t[1]{a}:\n  - 1", column(1), "bullet"),
+    ("ids[3]: [1, 2, 3]", {"ids": [1, 2, 3]}, "brackets"),
+    ('ids[N]: ["a", "b, c"]', {"ids": ["a", "b, c"]}, "brackets"),
+    ('ids[1]: ["a"]\nnone[0]: []', {"ids": ["a"], "none": []}, "brackets"),
+    (fence("t{a\tb}:\n1\tsee: this"), {"t": [{"a": 1, "b": "see: this"}]}, "count"),
+    ("tags[3]:\n  a\n  7\n  http://b", {"tags": ["a", 7, "http://b"]}, "hyphen"),
+    ("tags[2]:\nred\nblue\n\nAnything else?", {"tags": ["red", "blue"]}, "hyphen"),
+    ("pets[2]:\n  id: 1\n  name: Rex\n  id: 2\n  name: Bo", PETS, "hyphen"),
+    (TABLE.replace("cars", "cars "), CARS, "space"),
+    (TABLE.replace("cars", "cars:\n"), CARS, "joined"),
+    ("cars:\n  [2]{id,make}:\n    1,Kia\n    2,Fiat", CARS, "joined"),
+    ("tags[#3]: a,b,c", {"tags": ["a", "b", "c"]}, "count"),
+    (TABLE.replace("[2]", "[2,]"), CARS, "count"),
+    (FLAT, CARS, "indentation"),
+    (fence('{"a": 1}\n{"a": 2}', "json"), [{"a": 1}, {"a": 2}], "JSON Lines"),
+    (fence('{"a": 1}', "jsonl"), [{"a": 1}], "JSON"),
+    ('{"a": [1,],}', {"a": [1]}, "trailing commas"),
+    ('{ // one\n "a": "//" /* two\n */, # three\n "b": 2}', {"a": "//", "b": 2}, "comments"),
+    (fence('// the data\n{"a": 1}', "json"), {"a": 1}, "comments"),
+    ("""{'a': 'it\\'s "so"'}""", {"a": 'it\'s "so"'}, "quotes"),
+    ("{“a”: “it’s”, ‘b’: 1}", {"a": "it’s", "b": 1}, "quotes"),
+    ("{\na: 1,\nb_c: [2]\n}", {"a": 1, "b_c": [2]}, "bare keys"),
+    ('{"a": [True, None, "None"]}', {"a": [True, None, "None"]}, "True"),
+    ('{"a": "```json\n1\n```"}', {"a": "```json\n1\n```"}, "line breaks"),
+    ('{\n// not {"a": 0},\n"a": 1}', {"a": 1}, "comments"),
+    ('{"a": "x\n\ny"}', {"a": "x\n\ny"}, "line breaks"),
+    (fence('{"a": "x\n```\ny\n```\n"}', "json"), {"a": "x\n```\ny\n```\n"}, "line breaks"),
+    (
+        "[2|]{n|state=closed}:\n  1|\n  2|x",
+        [{"n": 1, "state": "closed"}, {"n": 2, "state": "x"}],
+        "packed",
+    ),
+    ("[2]{n,up?}:\n  1,7\n  2,", [{"n": 1, "up": 7}, {"n": 2}], "packed"),
+    ('[1|]{n|tags*}:\n  1|["a","b"]', [{"n": 1, "tags": ["a", "b"]}], "packed"),
+    ("n: 1\nline*: [[0,0]]", {"n": 1, "line": [[0, 0]]}, "packed"),
+    ("*: [[0,0]]", [[0, 0]], "packed"),
+    ('[1|]{n|"l[a,b]*"}:\n  1|[[2,3]]', [{"n": 1, "l": [{"a": 2, "b": 3}]}], "packed"),
+    ("Sure:\n*: dense &\n&1: Oslo\ncity: &1\n\nDone.", OSLO, "packed"),
+    (fence('*: dense $\nt**: {"a":"x<n>"}\nt[1]{n}:\n  1'), {"t": [{"n": 1, "a": "x1"}]}, "packed"),
+]
+
+AS_WRITTEN = [
+    (fence("t[3]{a}:\n  x\n  ```\n  y"), column("x", "```", "y")),
+    (fence("t[3]{a}:\nx\n```\ny"), column("x", "```", "y")),
+    (fence("t[N]{a}:\n  ```\n  y"), column("```", "y")),
+    (fence("t[2]{a}:\n  x```\n  y<eos>"), column("x```", "y<eos>")),
+    (fence("t[5]{a}:\nx\ny") + "\nDone.", column("x", "y")),
+    *[
+        (f"t[3]{{a}}:\n{indent}x\n{indent}{cell}\n{indent}y", column("x", cell, "y"))
+        for cell in ("<think>", "</think>", "```", "<eos>", "<answer>", "a<eos>", "a</think>")
+        for indent in ("  ", "")
+    ],
+    ("t[2]{a}:\n  x\n  <eos>", column("x", "<eos>")),
+    ("l[2]:\n  - ```\n  - <think>", {"l": ["```", "<think>"]}),
+    ("token: <eos>", {"token": "<eos>"}),
+    ("n: 1\nhtml: <s>old</s>", {"n": 1, "html": "<s>old</s>"}),
+    ("n: 1\nsay: end it with </think>", {"n": 1, "say": "end it with </think>"}),
+    ('{"say": "a</think>b<eos>"}', {"say": "a</think>b<eos>"}),
+    ("t[2]{a}:\n  - x\n  y", column("- x", "y")),
+    ("t[2]: [1],[2]", {"t": ["[1]", "[2]"]}),
+    ("[1]{task,done?}:\n  a,true", [{"task": "a", "done?": True}]),
+    ("name*: Ada\n+1: 5\nprice: $1", {"name*": "Ada", "+1": 5, "price": "$1"}),
+    ("```toon city: Oslo\nn: 1\n```", OSLO | {"n": 1}),
+    # These are complete, whatever they look like.
+    ('n: 1\nsize: 5" nails', {"n": 1, "size": '5" nails'}),
+    (f"{TABLE}\nHope this helps", CARS),
+    (f"{TABLE}\n\nlet me know if you need more", CARS),
+    (f"{fence(TABLE)} Anything else?", CARS),
+    (f"`{fence(TABLE)}", CARS),
+    (f"```toon\n{TABLE} ```", CARS),
+    (f"```json\n{JSON}```", CARS),
+    (f'Not {{"a": ...}} but:\n\n{JSON}', CARS),
+]
+
+REFUSED = [
+    (fence("lines[0]{id,who}"), "no colon"),
+    ("lines[1]{id,who}\n  1,Ada", "no colon"),
+    (fence("who\tsaid\nAda\tsee: this\nBo\tat: nine"), "no field|no colon"),
+    ("Ada\tsee: this\nBo\tat: nine", "no field"),
+    (fence("t[N]{a,b}:\n1\tsee: this"), "no field"),
+    (fence('n: 1\nI got {"a": 1}'), "no field"),
+    ("m[2]: [[1,2],[3,4]]", "holds JSON"),
+    ("m[2]: ['a', 'b']", "holds JSON"),
+    (fence("tags[3]:\n  a\n  b"), "cannot tell"),
+    (fence("tags[2]:\n  a,b\n  c,d"), "list item"),
+    (fence("tags[2]:\n  1. a\n  2. b"), "list item"),
+    ("t[1]{a,b}:\n  1,<eos>", "value or ends the reply"),
+    ("Sure!\n\n## users[2]:", "no TOON"),
+    (fence('# note: x\n{"a": 1', "json"), "never closed"),
+    (fence('{"a": "b}', "json"), "never closed"),
+    ('{"a": 1\n\nThanks', "invalid JSON"),
+    ('{"a": }', "invalid JSON"),
+    (fence('"a": 1,\n"b": 2', "json"), "invalid JSON"),
+    (fence("no data", "json"), "invalid JSON"),
+    ("{a: b}", "invalid JSON"),
+    ('{"a": NaN}', "invalid JSON"),
+    ('{"a": 1, "a": 2}', "twice"),
+    ('{"a": 1}, "b": 2}', "after its closing"),
+    ('{"a": 1}, {"a": 2}', "two different"),
+    ('[“a", "b”]', "mixes"),
+    ('[\n{"a": 1},\n// ... 48 more\n]', "left out"),
+    ('See: {"a": oops, "b": [\n  {"c": 1}\n]}', "invalid JSON"),
+    (fence('{"a": oops}', "js"), "invalid JSON"),
+    ('{"a": "\\ud800"}', "surrogate"),
+    (fence("[" * 201 + "]" * 201, "json"), "deeper"),
+    (fence("$1: https://example.com\nhome: $1/ada"), "dense"),
+    (fence('t**: {"open":true}\nt[1]{n}:\n  1'), "dense"),
+    (fence("$[1]{n}:\n  1"), "dense"),
+    (fence('[1|]{n|+*?}:\n  1|{"a":2}'), "dense"),
+    (fence('[1|]{n|by(u)*}:\n  1|["ada"]'), "dense"),
+    (fence('[1|]{n|"l[a,+]*"}:\n  1|[[1,{"b":2}]]'), "dense"),
+    (fence("*: dense $\nhome: $1/ada"), "not defined"),
+]
+
+
+@pytest.mark.parametrize(("text", "value", "repair"), REPAIRED)
+def test_the_one_reading_is_found_and_its_repair_listed(text, value, repair):
+    reply = toon.parse_reply(text)
+    assert reply.value == value
+    assert any(repair in each.message for each in reply.repairs), reply.repairs
+
+
+@pytest.mark.parametrize(("text", "value"), AS_WRITTEN)
+def test_what_only_looks_like_markup_or_a_cut_is_data(text, value):
+    assert toon.parse_reply(text).value == value
+
+
+@pytest.mark.parametrize("partial", [False, True])
+@pytest.mark.parametrize(("text", "cause"), REFUSED)
+def test_complete_text_is_refused_for_its_true_cause(text, cause, partial):
+    with pytest.raises(toon.ToonDecodeError, match=cause) as caught:
+        toon.parse_reply(text, partial=partial)
+    assert "cut off" not in caught.value.msg
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("{a: [{'b': 1}, {'b': 'x", {"a": [{"b": 1}]}),
+        ('{"a": 1, "b": Tru', {"a": 1}),
+        ('{"a": 1, "b": "x\ny', {"a": 1}),
+        ('```jsonl\n{"a": 1}\n{"a": 2', [{"a": 1}]),
+        ("```toon\nt[3]{a}:\n  x\n  ```\n  y", column("x", "```")),
+        ("n: 1\nids[3]: [1, 2", {"n": 1, "ids": []}),
+    ],
+)
+def test_a_cut_value_is_never_completed(text, whole):
+    with pytest.raises(toon.ToonDecodeError, match="cut off"):
+        toon.parse_reply(text)
+    assert toon.parse_reply(text, partial=True).value == whole
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a\x1b[2J[N]: 1", "a\x1bb[N]: 1", "a\x1bb[2]{c}:\n", 'a: "\\\x1b"', "a\rb\x85[3]:\n  - 1"],
+)
+def test_no_message_can_steer_a_terminal(text):
+    try:
+        messages = [each.message for each in toon.parse_reply(fence(text)).repairs]
+    except toon.ToonDecodeError as error:
+        messages = [error.msg]
+    assert messages
+    assert all(message.isprintable() for message in messages)
+
+
+@pytest.mark.parametrize("pack", [True, "dense"])
+def test_real_data_is_read_in_the_style_that_it_was_shown(pack):
+    for path in shared("payloads").glob("[ajnst]*.json"):
+        value = json.loads(path.read_bytes())
+        text = toon.dumps(value, pack=pack)
+        assert check_stream(fence(text), range(0, len(text), 99))[1].value == value
+        if "*: dense" in text:
+            with pytest.raises(toon.ToonDecodeError):
+                toon.parse_reply(fence(re.sub(r"(?m)^\*: dense .$", "", text)))
+
+
+def test_an_error_points_into_the_original_line():
+    text = '<think>x</think>{"a": oops}'
+    with pytest.raises(toon.ToonDecodeError) as caught:
+        toon.parse_reply(text)
+    assert (caught.value.source, caught.value.column) == (text, text.index("oops") + 1)
+
+
+def test_a_repair_belongs_to_the_public_module():
+    assert toon.Repair.__module__ == toon.ReplyReader.__module__ == "toon"

@@ -1,0 +1,188 @@
+"""ReplyReader and parse_reply: the likeliest data in a reply, repaired, decoded and typed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Generic, NamedTuple, TypeVar, overload
+
+from toon._errors import ToonDecodeError, ToonError
+from toon._reply.draft import Draft, Repair
+from toon._reply.json_draft import JsonDraft
+from toon._reply.machine import Machine
+from toon._reply.toon_draft import ToonDraft
+from toon._schema import Target, Tree
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reply(Generic[T]):
+    """What was read from a reply. Each repair has a `line` and a `message`.
+
+    >>> parse_reply("tags[N]: a,b").repairs[0].message
+    'set the count of tags from [N] to [2]'
+    """
+
+    __module__ = "toon"
+
+    value: T
+    complete: bool
+    repairs: list[Repair]
+
+
+class _Reading(NamedTuple):
+    draft: Draft
+    tree: Tree
+    data: Any
+
+
+class ReplyReader(Generic[T]):
+    """Read a reply while it streams. Its records are provisional until `close` returns.
+
+    >>> reader = ReplyReader()
+    >>> reader.feed("pets[2]{id}:\\n  1\\n  "), reader.feed("2\\n"), reader.close().complete
+    ([{'id': 1}], [{'id': 2}], True)
+    """
+
+    __module__ = "toon"
+
+    @overload
+    def __init__(self, into: type[T]) -> None: ...
+    @overload
+    def __init__(self: "ReplyReader[Any]", into: object = None) -> None: ...
+    def __init__(self, into: Any = None) -> None:
+        self._target = None if into is None else Target(into)
+        self._machine = Machine(self._target)
+        self._given: list[str] = []  # Spelled out, since the caller may change a record.
+        self._source: object = None
+        self._taken: int | None = 0  # Of the source's records. None: it can give no more.
+
+    def feed(self, piece: str) -> list[Any]:
+        """Take the next piece of text, and return the records that it made whole."""
+        self._add(piece)
+        draft, target, records = self._machine.leader(), self._target, []
+        if not (draft and draft.is_likely):
+            return []
+        source = draft, isinstance(draft, JsonDraft) and draft.is_json_lines
+        taken, self._source = self._taken if source == self._source else 0, source
+        self._taken = None
+        with suppress(ToonDecodeError):  # Whether it matters is for close to say.
+            path, nodes = ([], []) if taken is None else draft.records(taken)
+            for index, node in enumerate(nodes, taken or 0):
+                data = target.element(path, node) if target else deepcopy(node)
+                if index == len(self._given) and type(data) is dict:
+                    records.append(target.validate(data, Tree(node, {}), path) if target else data)
+                    self._given.append(repr(data))
+                elif self._given[index : index + 1] != [repr(data)]:
+                    return records  # Those before it were a draft, or this is no record.
+            self._taken = None if taken is None else taken + len(nodes)
+        return records
+
+    def _add(self, piece: str) -> None:
+        if not isinstance(piece, str):
+            raise TypeError(f"a reply must be text, not {type(piece).__name__}")
+        if self._machine.transcript.is_ended:
+            raise ToonError("this ReplyReader is closed; use a new one for each reply")
+        self._machine.feed(piece)
+
+    def close(self, partial: bool = False) -> Reply[T]:
+        """End the reply, and return what `parse_reply` gives for all of its text."""
+        lines = self._machine.transcript.lines
+        if not self._machine.transcript.is_ended:
+            self._machine.end()
+        try:
+            draft, tree, data = self._likeliest(partial)
+            value = self._target.validate(data, tree) if self._target else data
+        except ToonDecodeError as error:
+            source = lines[error.line - 1].source
+            placed = ToonDecodeError(_printable(error.msg), error.line, error.column, source)
+            raise placed from error.__cause__
+        repairs = {*draft.repairs, *self._machine.repairs, *self._skipped(draft)}
+        return Reply(value, not draft.cut, sorted(Repair(n, _printable(m)) for n, m in repairs))
+
+    def _likeliest(self, partial: bool) -> _Reading:
+        """An answer that is broken is an error. It is no reason to take a less likely one."""
+        machine = self._machine
+        drafts = [draft for draft in machine.drafts if draft.rank] or self._lone_scalar()
+        drafts.sort(key=lambda draft: -draft.rank)
+        msg = "found no TOON or JSON in the reply; give the data in a ```toon fence"
+        failure = ToonDecodeError(msg)
+        if machine.thought:
+            msg = "the reply is cut off in its reasoning, before any data"
+            failure = machine.transcript.lines[-1].error(msg)
+        for _, equals in groupby(drafts, lambda draft: draft.rank):
+            first = None
+            for draft in equals:
+                try:
+                    reading = self._read(draft, partial)
+                except ToonDecodeError as error:
+                    if not draft.may_be_code:
+                        raise
+                    failure = error if isinstance(draft, JsonDraft) else failure
+                    continue
+                if first and repr(reading.data) != repr(first.data):
+                    raise draft.first.error(
+                        f"the reply has two different answers, here and at line"
+                        f" {first.draft.first.number}; give only one"
+                    )
+                first = first or reading
+            if first:
+                return first
+        raise failure
+
+    def _lone_scalar(self) -> list[ToonDraft | JsonDraft]:
+        """Any line is a valid string, so one counts only for a type that asks for a scalar."""
+        content, drafts = self._machine.prose, self._machine.drafts
+        if not (self._target and self._target.is_scalar and len(content) + len(drafts) == 1):
+            return []
+        if drafts:
+            return [draft for draft in drafts if draft.first is draft.last]
+        draft = ToonDraft(content[0], "toon", self._target)
+        draft.finish(is_last=False)
+        return [draft]
+
+    def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> _Reading:
+        if draft.error and (partial or not draft.cut or isinstance(draft, JsonDraft)):
+            raise draft.error
+        if (draft.cut and not partial) or not (tree := draft.read()):
+            raise draft.last.error(f"the reply is cut off: {draft.cut}; send all of it again")
+        if not self._target:
+            return _Reading(draft, tree, tree.root)
+        tree, data, notes = self._target.read(tree._replace(first_line=draft.first.number))
+        draft.repairs += map(Repair._make, notes)
+        return _Reading(draft, tree, data)
+
+    def _skipped(self, answer: Draft) -> Iterator[Repair]:
+        drafts, first, last = self._machine.drafts, answer.first.number, answer.last.number
+        for other in drafts:
+            if other.is_likely and other.rank < answer.rank:
+                yield Repair(other.first.number, "skipped data that is less likely the answer")
+        if answer.label is None and isinstance(answer, ToonDraft):  # Its ends are a judgement.
+            lines = self._machine.prose + [each.first for each in drafts]
+            if before := [n.number for n in lines if n.number < first and n.text[:1] != "#"]:
+                note = f"skipped the text before the data, which starts at line {first}"
+                yield Repair(min(before), note)
+            if after := [line.number for line in lines if line.number > last]:
+                yield Repair(min(after), "skipped the text after the data")
+
+
+@overload
+def parse_reply(text: str, into: type[T], *, partial: bool = False) -> Reply[T]: ...
+@overload
+def parse_reply(text: str, into: object = None, *, partial: bool = False) -> Reply[Any]: ...
+def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply[Any]:
+    """Find the TOON or JSON in a model's reply, and repair what has only one reading.
+
+    >>> parse_reply("Sure! Here it is:\\n```toon\\nids[N]: 4,7\\n```").value
+    {'ids': [4, 7]}
+    """
+    reader = ReplyReader(into)
+    reader._add(text)
+    return reader.close(partial)
+
+
+def _printable(message: str) -> str:
+    """Messages quote keys and values, which must not forge a line or steer a terminal."""
+    return "".join([each if each.isprintable() else repr(each)[1:-1] for each in message])

@@ -1,0 +1,317 @@
+"""Giving each line its depth and each header its count, for the strict decoder to read."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum
+
+from toon._codec import is_row
+from toon._errors import excerpt
+from toon._reply.draft import Draft
+from toon._reply.loose import LooseHeader, is_item, key_and_value, loose_header, stands_for_more
+from toon._reply.transcript import ReplyLine
+from toon._syntax import NUMBER, end_of_key, find_colon, quote
+
+_BULLET = re.compile(r"[-*•] +").match
+_NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
+_NO_KEY = re.compile(r"""(?!")[^:]*?(?:\t[^:\t]|[\[{] *["'“‘])""").match
+
+
+class Kind(Enum):
+    OBJECT = "fields"
+    LIST = "items"
+    TABLE = "rows"
+    KEYED = "entries"
+
+
+@dataclass(slots=True)
+class Placed:
+    line: ReplyLine
+    depth: int
+    text: str
+
+
+@dataclass(slots=True)
+class Scope:
+    kind: Kind
+    opened_at: int  # The column of the key that opens it.
+    depth: int  # Of its lines.
+    start: int  # Where in `placed` its opening line is.
+    header: LooseHeader | None = None
+    width: int = 0
+    column: int | None = None  # Of its first line.
+    elements: list[int] = field(default_factory=list)  # Where in `placed` each starts.
+    end: int = 0  # Where in `placed` it ended, once it has.
+    doubt: ReplyLine | None = None  # A line that only the count can tell to be an element or not.
+    is_bare: bool = False  # A list without hyphens, or an object in one.
+    has_bullets: bool = False
+
+    @property
+    def lacks(self) -> int:
+        return ((self.header and self.header.declared) or 0) - len(self.elements)
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self.header and self.header.declared is not None and self.lacks <= 0)
+
+    @property
+    def is_indented(self) -> bool:
+        return (self.column or 0) > self.opened_at
+
+    def has_width(self, text: str) -> bool:
+        return self.header is not None and len(self.header.cells(text)) == self.width
+
+
+class Layout:
+    """The scopes that are open, and the lines so far. Repairs and faults go to the draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.fail, self.note = draft.fail, draft.note
+        self.placed: list[Placed] = []
+        self.scopes = [Scope(Kind.OBJECT, -1, 0, -1)]
+        self.step = 0  # The width of one indent, once a line has shown it.
+        self.arrays = 0  # How many of the scopes have begun their elements.
+        self.blank: ReplyLine | None = None
+        self.to_records: list[Scope] = []  # From the root to the first array of records.
+
+    def add(self, line: ReplyLine, is_doubtful: bool) -> None:
+        top = self.scopes[-1]
+        if not line.text:
+            self.blank = self.blank or line
+        elif line.text[0] == "#":
+            if (top.kind is Kind.TABLE and top.has_width(line.text)) or stands_for_more(line.text):
+                top.doubt = top.doubt or line
+        elif top.elements or top.start < 0 or not self.reopen(line, top):
+            while not self.belongs(line, self.scopes[-1]):
+                self.close()
+            if self.blank and self.arrays:
+                self.note(self.blank, "removed a blank line inside an array")
+            self.place(line, self.scopes[-1], is_doubtful)
+            self.blank = None
+
+    def reopen(self, line: ReplyLine, scope: Scope) -> bool:
+        """Let the first line under a key show what it opens. Say whether that line is used up."""
+        opening, text = self.placed[scope.start], line.text
+        if scope.header and not scope.header.brackets:  # name{a,b}: is also a valid key.
+            is_wide = scope.has_width(text) and is_row(text, scope.header.delimiter)
+            if (key_and_value(text) or loose_header(text) or is_item(text)) and not is_wide:
+                scope.kind, scope.header = Kind.OBJECT, None
+        if scope.header or line.column < scope.opened_at:
+            return False
+        key = opening.text.removeprefix("- ")[:-1].strip(" ")
+        if is_item(text):  # A list, as in YAML.
+            scope.kind, scope.header = Kind.LIST, LooseHeader(key)
+        elif text[0] == "[" and loose_header(text):
+            self.note(line, "joined the header to the key above it")
+            opening.text = "- " * is_item(opening.text) + key + text
+            self.scopes.pop()
+            self.open(key + text, scope.opened_at, scope.depth - 1)
+            return True
+        return False
+
+    def belongs(self, line: ReplyLine, scope: Scope) -> bool:
+        if scope.kind is Kind.OBJECT:
+            return self.is_field(line, scope)
+        if scope.kind is Kind.LIST:
+            return self.is_list_item(line, scope)
+        is_element = self.is_table_row if scope.kind is Kind.TABLE else self.is_entry
+        return line.column > scope.opened_at or is_element(line, scope)
+
+    def is_field(self, line: ReplyLine, scope: Scope) -> bool:
+        text = line.text
+        if line.column <= scope.opened_at:
+            return False
+        if scope.is_bare and _key(text) == _key(self.placed[scope.start].text[2:]):
+            return False  # The first key again: the next item.
+        if scope.start < 0 and line.column < (scope.column or 0) and len(scope.elements) == 1:
+            scope.column = line.column  # Replies often start with a space.
+        if line.column != scope.column and scope.column is not None:
+            if end_of_key((above := self.placed[-1]).text) < 0 and above.depth == scope.depth:
+                self.fail(above.line, f"{excerpt(above.text)} has lines under it, but no colon")
+            self.fail(line, f"{excerpt(text)} does not line up with the fields above it")
+        if is_item(text):
+            self.fail(
+                line,
+                "this list item has no header; put key[N]: above the list, with N its length,"
+                " and indent each item's fields under its hyphen",
+            )
+        return True
+
+    def is_list_item(self, line: ReplyLine, scope: Scope) -> bool:
+        if scope.column is not None and line.column > scope.column:
+            self.fail(line, f"{excerpt(line.text)} does not line up with the items above it")
+        if line.column != scope.opened_at:
+            return line.column > scope.opened_at
+        if scope.column is None and scope.depth > 1 and scope.header and not scope.header.key:
+            return False  # A hyphen here is the next item of the list around this one.
+        is_bare = not (key_and_value(line.text) or loose_header(line.text))
+        return not scope.is_indented and (is_item(line.text) or (is_bare and scope.lacks > 0))
+
+    def is_table_row(self, line: ReplyLine, scope: Scope) -> bool:
+        text = line.text
+        assert scope.header
+        if loose_header(text) or (is_item(text) and self.arrays > bool(scope.elements)):
+            return False
+        if find_colon(text, 0) == len(text):
+            return True
+        is_pair = bool(key_and_value(text))
+        if is_pair and scope.is_indented:
+            return False
+        if is_row(text, scope.header.delimiter):
+            scope.doubt = line if is_pair and scope.is_full else scope.doubt
+            return True
+        # With a colon in its first cell, it is a row for the decoder to refuse, or a field.
+        return scope.has_width(text) and not is_pair
+
+    def is_entry(self, line: ReplyLine, scope: Scope) -> bool:
+        pair = key_and_value(line.text)
+        if not pair or loose_header(line.text) or is_item(line.text):
+            return False
+        if scope.is_indented or not pair[1] or not scope.has_width(pair[1]):
+            return False
+        scope.doubt = line
+        return True
+
+    def place(self, line: ReplyLine, scope: Scope, is_doubtful: bool) -> None:
+        text, column, at = line.text, line.column, len(self.placed)
+        if scope.column is None:
+            scope.column, scope.is_bare = column, scope.is_bare or _lacks_hyphen(text, scope)
+            self.arrays += scope.kind is not Kind.OBJECT
+            if scope.start >= 0 and not self.step:
+                self.step = max(0, column - scope.opened_at)
+        repeats_names = scope.header and scope.header.fields == f"{{{text}}}"
+        if is_doubtful or repeats_names or stands_for_more(text):
+            scope.doubt = line
+        is_bare = scope.is_bare and _lacks_hyphen(text, scope)
+        if is_bare:
+            is_pair = key_and_value(text) or loose_header(text)
+            text = f"- {text if is_pair or end_of_key(text) < 0 else quote(text)}"
+            scope.doubt = scope.doubt or line
+        elif scope.is_bare and scope.kind is Kind.LIST:
+            self.fail(line, 'cannot tell the items apart; start each of them with "- "')
+        scope.elements.append(at)
+        self.placed.append(Placed(line, scope.depth, text))
+        is_record = scope.kind is Kind.TABLE
+        if scope.kind is Kind.OBJECT:
+            self.open(text, column, scope.depth)
+        elif is_record:
+            scope.has_bullets = scope.has_bullets or bool(_BULLET(text))
+        elif scope.kind is Kind.LIST and is_item(text):
+            content = text[1:].lstrip(" ")
+            if content.startswith("[") and loose_header(content):
+                self.open(content, column, scope.depth)
+            elif is_record := end_of_key(content) >= 0:  # Its first field is one indent in.
+                item = Scope(Kind.OBJECT, column - is_bare, scope.depth + 1, at, is_bare=is_bare)
+                item.elements.append(at)
+                self.scopes.append(item)
+                self.open(content, column + (0 if is_bare else self.step or 2), scope.depth + 1)
+        if is_record and not self.to_records and self.arrays == len(scope.elements) == 1:
+            self.to_records = self.scopes[1 : scope.depth + 1]
+
+    def open(self, text: str, column: int, depth: int) -> None:
+        start, header = len(self.placed) - 1, loose_header(text)
+        if header:
+            kind = Kind.KEYED if header.keyed else Kind.TABLE if header.fields else Kind.LIST
+            scope = Scope(kind, column, depth + 1, start, header, header.count_fields())
+            if header.inline and kind is Kind.LIST:
+                self.set_count(scope, self.count_values(scope, header))
+            else:
+                self.scopes.append(scope)
+        elif _NO_KEY(text):
+            self.fail(
+                self.placed[start].line,
+                f"{excerpt(text)} is no field; give rows a header, and JSON a fence of its own",
+            )
+        elif find_colon(text, 0) == len(text) - 1:
+            self.scopes.append(Scope(Kind.OBJECT, column, depth + 1, start))
+
+    def count_values(self, scope: Scope, header: LooseHeader) -> int:
+        line, text = self.placed[-1].line, header.inline.strip(" ")
+        cells = header.cells(text)
+        is_open = cells[0][:1] == "[" and cells[0].count("[") > cells[0].count("]")
+        # With a count of 1, [7] is also how the string "[7]" is written.
+        is_lone = cells == [text] and ('"' in text or (text == "[]" and header.declared != 1))
+        is_json = is_open and header.declared != len(cells)
+        if text[:1] + text[-1:] == "[]" and (is_lone or (is_open and cells[0] != "[")):
+            self.note(line, f"removed the brackets around the values of {header.name}")
+            text = text[1:-1].strip(" ")
+            scope.header, cells = header._replace(inline=f" {text}"), header.cells(text)
+            is_json = bool(text) and any(cell.lstrip(" ")[:1] in "[{'“" for cell in cells)
+        if is_json:
+            self.fail(line, f"{header.name} holds JSON; write its values without brackets")
+        # In `Paris, France,Rome` the comma with a space after it is likely part of a value.
+        is_uneven = len({cell.startswith(" ") for cell in cells[1:]}) > 1
+        if is_uneven and len(cells) > (header.declared or len(cells)):
+            self.fail(
+                line,
+                f"{header.name} declares {header.declared} but has {len(cells)} values; put double"
+                f" quotes around any value that holds {header.delimiter!r}, or give the true count",
+            )
+        return len(cells) if text else 0
+
+    def close(self, is_cut: bool = False) -> None:
+        scope = self.scopes.pop()
+        scope.end = len(self.placed)
+        if scope.header and (scope.elements or scope.header.brackets):
+            self.arrays -= scope.column is not None
+            if scope.has_bullets:
+                self.remove_bullets(scope, scope.header)
+            if scope.is_bare and scope.elements:
+                self.note(self.placed[scope.start + 1].line, "put a hyphen before each item")
+            self.set_count(scope, len(scope.elements), is_cut)
+
+    def remove_bullets(self, scope: Scope, header: LooseHeader) -> None:
+        """A first cell may also start with a hyphen. Then others do not, or all are the same."""
+        rows = [self.placed[at] for at in scope.elements]
+        bare = [row.text[found.end() :] if (found := _BULLET(row.text)) else "" for row in rows]
+        firsts = {header.cells(text or row.text)[0] for text, row in zip(bare, rows, strict=True)}
+        are_numbers = all(NUMBER.fullmatch(cell) for cell in firsts)
+        is_odd = len(firsts) > 1 or any(cell[:1] == '"' for cell in firsts)
+        if are_numbers or (all(bare) and is_odd):
+            self.note(rows[0].line, "removed the bullet before each row")
+            for text, row in zip(bare, rows, strict=True):
+                row.text = text or row.text
+        elif all(bare):
+            self.note(rows[0].line, "kept the bullet before each row as part of its first cell")
+
+    def set_count(self, scope: Scope, count: int, is_cut: bool = False) -> None:
+        header, opening = scope.header, self.placed[scope.start]
+        assert header
+        if header.declared != count and scope.doubt and not (is_cut and scope.is_bare):
+            self.fail(
+                scope.doubt,
+                f"cannot tell whether {excerpt(scope.doubt.text)} is one of the"
+                f" {scope.kind.value} of {header.name}; {_cure(scope.doubt.text)}",
+            )
+        if header.declared and not (count or is_cut):
+            self.fail(
+                opening.line,
+                f"{header.name} declares {header.declared} but has no {scope.kind.value};"
+                " indent them under it, or write a count of 0",
+            )
+        opening.text = "- " * is_item(opening.text) + header.with_count(count).rstrip(" ")
+        brackets = header.brackets_for(count)
+        if header.brackets.startswith(" "):
+            self.note(opening.line, f"removed the space after {header.name}")
+        if brackets != header.brackets.lstrip(" ") and not (is_cut and header.declared):
+            was = f"from {header.brackets.lstrip(' ')} " if header.brackets else ""
+            self.note(opening.line, f"set the count of {header.name} {was}to {brackets}")
+
+
+def _key(text: str) -> str:
+    return text[: end_of_key(text)]
+
+
+def _lacks_hyphen(text: str, scope: Scope) -> bool:
+    """A line with a delimiter or another kind of bullet could be meant in several ways."""
+    if scope.kind is not Kind.LIST or not scope.header or text[0] in "[{" or is_item(text):
+        return False
+    is_one_value = len(scope.header.cells(text)) == 1 and not re.match(r"-[^0-9]", text)
+    return not _NUMBERED(text) and bool(is_one_value or key_and_value(text))
+
+
+def _cure(text: str) -> str:
+    if stands_for_more(text):
+        return "write them all out"
+    if text[0] == "#":
+        return "quote a first cell that starts with #"
+    return "indent them, put nothing else among them, and give the true count"

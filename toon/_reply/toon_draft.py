@@ -1,0 +1,175 @@
+"""TOON in a reply: its lines laid out, the signs that it is cut off, and what is whole then."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from toon._errors import ToonDecodeError, excerpt, plural
+from toon._reply.draft import Draft, Rank, Repair
+from toon._reply.loose import is_item, is_start_of_header, key_and_value, loose_header
+from toon._reply.marks import Marks
+from toon._reply.scopes import Kind, Layout, Placed
+from toon._reply.transcript import ReplyLine
+from toon._schema import Target, Tree, toon_tree
+from toon._syntax import end_of_key, find_colon
+
+NOT_WHOLE = "its last line is not whole"
+# A quote in the middle of a value, as in 5" nails, opens nothing.
+_OPEN_QUOTE = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"').match
+
+
+class ToonDraft(Draft):
+    def __init__(self, first: ReplyLine, label: str | None, target: Target | None) -> None:
+        super().__init__(first, label, target)
+        self.layout, self.marks = Layout(self), Marks(target)
+        self.taken: list[tuple[ReplyLine, bool]] = []
+        self.has_header = self.has_capitals = False
+        pair = key_and_value(first.text)
+        if first.text == "[]":
+            self.rise_to(Rank.DATA if label is None else Rank.FENCED_DATA)
+        elif label is not None and pair and not (self.may_be_code and " " in pair[0]):
+            self.rise_to(Rank.FIELDS_AS_CODE if self.may_be_code else Rank.DATA)
+        self.add(first)
+
+    def add(self, line: ReplyLine, is_doubtful: bool = False) -> None:
+        self.taken.append((line, is_doubtful))
+        self.layout.add(line, is_doubtful)
+        text, top = line.text.removeprefix("- "), self.layout.scopes[-1]
+        if line.text[:1] in "#":
+            return
+        self.reach(line)
+        is_row = bool(top.width and top.elements)
+        header = top.header if is_row else loose_header(text)
+        self.marks.see(line.number, text, header, is_row)
+        self.has_header |= bool(header or ("]{" in text and is_start_of_header(text)))
+        if self.label is None and self.first.text != "[]":
+            self.has_capitals |= not self.layout.placed[-1].depth and text[:1].isupper()
+            is_plain = self.has_header or not (line is self.first or self.has_capitals)
+            self.standing = Rank.DATA if is_plain else Rank.MAYBE_PROSE
+        elif self.has_header:
+            self.rise_to(Rank.DATA if self.may_be_code else Rank.FENCED_DATA)
+
+    def claims(self, line: ReplyLine) -> bool:
+        """Tell whether a line that looks like markup stands where an element would."""
+        top = self.layout.scopes[-1]
+        if line.splits:
+            return False
+        if is_item(line.text) or key_and_value(line.text):
+            return line.column > self.first.column
+        is_in_place = line.column == top.column or not top.elements
+        fits = top.has_width(line.text) or (top.kind is Kind.LIST and top.is_bare)
+        return fits and is_in_place and (line.column > top.opened_at or top.lacks > 0)
+
+    def finish(self, is_last: bool) -> None:
+        if is_last:
+            self.cut = (
+                self.sign_of_cut() if self.label is None else "its code fence is never closed"
+            )
+        if self.cut:
+            self.keep_what_is_whole()
+        while self.layout.scopes:
+            self.layout.close(is_cut=bool(self.cut))
+        placed, text = self.layout.placed, self.first.text
+        if len(placed) == 1 and "]" in text[2:] and is_start_of_header(text) and not self.cut:
+            self.fail(self.first, f"the header {excerpt(text)} has no colon at its end")
+        for is_right, run in groupby(placed, lambda each: each.line.indent == "  " * each.depth):
+            first, *rest = [each.line for each in run]
+            through = f", through line {rest[-1].number}" if rest else ""
+            if not is_right:
+                self.note(first, f"set the indentation to two spaces a level{through}")
+        if self.marks.are_meant:
+            self.repairs.append(Repair(self.marks.line, "read the marks of packed text"))
+        if self.cut:
+            last = placed[-1].line.number - placed[-1].line.is_final if placed else 0
+            self.repairs = [each for each in self.repairs if each.line <= last]
+
+    def sign_of_cut(self) -> str:
+        """Look at unfenced data with nothing after it."""
+        line, top = self.last, self.layout.scopes[-1]
+        text = line.text
+        if _OPEN_QUOTE(text):
+            return "a quote is never closed"
+        if self.error and self.error.line < line.number:
+            return ""
+        for scope in self.layout.scopes:
+            header, noun = scope.header, scope.kind.value
+            if header and header.declared is None and not scope.elements:
+                return f"{header.name} has no {noun}"
+            if header and scope.lacks > 0:
+                return f"{header.name} lacks {scope.lacks} of its {header.declared} {noun}"
+        if top.header and top.kind is not Kind.LIST and top.elements:
+            is_odd = top.is_indented or is_start_of_header(text)
+            if line.is_final and line.column <= top.opened_at and is_odd:
+                return NOT_WHOLE
+            cells = top.header.cells(text[find_colon(text, 0) + 1 :] if top.header.keyed else text)
+            is_short = len(cells) < top.width or (top.header.keyed and text.endswith(":"))
+            return f"the last row has {plural(len(cells), 'cell')}" * (is_short and line.is_final)
+        header = loose_header(text.removeprefix("- "))
+        if header and header.inline and len(header.cells(header.inline)) < (header.declared or 0):
+            return f"{header.name} has fewer values than its count"
+        is_stub = top.kind is Kind.OBJECT and (not top.elements or end_of_key(text) < 0)
+        return NOT_WHOLE * (line.is_final and text != "[]" and (is_stub or text == "-"))
+
+    def keep_what_is_whole(self) -> None:
+        """Lay the lines out again, less the unfinished one, and drop what is still open."""
+        self.repairs, self.error, self.layout = [], None, Layout(self)
+        for line, is_doubtful in self.taken:
+            self.layout.add(_whole_part(line) if line.is_final else line, is_doubtful)
+        scopes, placed = self.layout.scopes, self.layout.placed
+        for index, scope in enumerate(scopes[:-1]):
+            if scope.kind is Kind.LIST:  # An item that is still open may lack fields.
+                del placed[scope.elements.pop() :], scopes[index + 1 :]
+                return
+        while len(scopes) > 1 and not (scopes[-1].elements or "]" in placed[-1].text):
+            del placed[scopes.pop().start :], scopes[-1].elements[-1]
+
+    def read(self) -> Tree | None:
+        placed = self.layout.placed
+        is_scalar = len(placed) == 1 and ":" not in placed[0].text and placed[0].text != "[]"
+        is_preamble = self.marks.may_be_dense and not self.layout.to_records
+        return (
+            None if self.cut and (is_scalar or is_preamble or not placed) else self.decode(placed)
+        )
+
+    def decode(self, placed: list[Placed]) -> Tree:
+        lines = ["  " * each.depth + each.text for each in placed]
+        numbers = [each.line.number for each in placed] if self.target else None
+        try:
+            return toon_tree(lines, numbers, self.marks.need_unpacking(lines))
+        except ToonDecodeError as error:
+            at = placed[min(error.line, len(placed)) - 1]
+            raise at.line.error(error.msg, error.column - 1 - 2 * at.depth) from None
+
+    def records(self, start: int) -> tuple[list[str], list[Any]]:
+        """They are read as a document of their own, with the keys and the header above them."""
+        placed, marks = self.layout.placed, self.marks
+        if self.error or not self.layout.to_records or (marks.line and not marks.are_meant):
+            return [], []
+        *outer, scope = self.layout.to_records
+        assert scope.header
+        if not scope.end and (scope.doubt or scope.has_bullets or marks.may_be_dense):
+            return [], []  # What these mean is settled when the array ends.
+        is_open = scope.kind is Kind.LIST and not scope.end
+        if (count := len(scope.elements) - is_open - start) <= 0:
+            return [], []
+        lines = [placed[each.start] for each in outer]
+        lines = placed[: scope.start] if marks.may_be_dense else lines
+        lines.append(replace(placed[scope.start], text=scope.header.with_count(count)))
+        end = scope.elements[-1] if is_open else scope.end or None
+        node, path = self.decode(lines + placed[scope.elements[start] : end]).root, []
+        while type(node) is dict and node:
+            key, node = node.popitem()
+            path.append(key)
+        return path, node if type(node) is list else []
+
+
+def _whole_part(final: ReplyLine) -> ReplyLine:
+    """No newline has ended this line, so only a header and its earlier values are sure."""
+    header = None if is_item(final.text) else loose_header(final.text)
+    if not header or not header.brackets:
+        return ReplyLine(final.number, "")
+    cells = header.cells(header.inline)[:-1]
+    is_json = bool(cells) and cells[0].count("[") > cells[0].count("]")
+    whole = header._replace(inline="" if is_json else header.delimiter.join(cells))
+    return ReplyLine(final.number, final.indent + whole.with_count(0), is_final=True)
