@@ -1,6 +1,7 @@
 """Depth, cycles, and inputs so large that a quadratic step would not finish."""
 
 import io
+import json
 import tracemalloc
 from collections import deque
 
@@ -96,14 +97,26 @@ def test_a_million_values_are_free_and_more_need_their_bytes(read):
         assert len(read(text, max_expansion=limit)) == 10_001
 
 
-def test_a_table_that_expands_too_far_is_refused_before_it_is_built():
-    text = groups(250_000)
+SHARED = json.dumps({f"k{n}": {} for n in range(500)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        groups(250_000),
+        groups(25_000, declared=1),
+        "*: dense $\n" + groups(250_000),
+        f"*: dense $\nt**: {SHARED}\n" + groups(250_000, 0, key="t"),
+    ],
+    ids=["groups", "a false count", "dense groups", "shared fields"],
+)
+def test_a_table_that_expands_too_far_is_refused_before_it_is_built(text):
     tracemalloc.start()
-    with pytest.raises(toon.ToonDecodeError, match=r"line 1: .*expands"):
-        toon.loads(text)
+    with pytest.raises(toon.ToonDecodeError, match="expands"):
+        toon.loads(text, unpack=text.startswith("*"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 50 * len(text)
+    assert peak < 150_000_000
 
 
 def test_the_tables_of_a_text_share_one_limit():

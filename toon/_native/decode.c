@@ -90,12 +90,20 @@ static bool read_entry(Reader *r, PyObject *table, char delimiter)
     return key && add_member(table, key, read_record(r, (Span){colon + 1, text.end}, delimiter));
 }
 
+/* Tell whether the elements to come would pass the limit on expansion, if like those so far. */
+static inline bool is_running_out(const Reader *r, int64_t spent, Py_ssize_t done, Py_ssize_t all)
+{
+    return spent > FREE_VALUES && spent / done > r->values_left / (all - done);
+}
+
 /* Read the lines under a header: into `table` if it is keyed, or else onto the stack. */
 static bool read_body(Reader *r, const Header *header, PyObject *table, Py_ssize_t depth, int level)
 {
     bool was_in_array = r->in_array, ok = true;
     Py_ssize_t count = 0;
-    for (; ok && r->line.depth == depth; count++) {
+    for (int64_t before = r->values_left; ok && r->line.depth == depth; count++) {
+        if (count == header->declared) return false;
+        if (is_running_out(r, before - r->values_left, count, header->declared)) return false;
         if (breaks_array(r) || level + header->levels > r->max_depth) return false;
         r->in_array = true;
         if (table) ok = read_entry(r, table, header->delimiter);

@@ -27,7 +27,7 @@ class Definitions:
             raise Fault(f"the name {excerpt(name)} is defined twice")
         self.being_defined = name
         value, self.being_defined = read(), ""
-        self.known[name] = _Definition(value, *_measure(value))
+        self.known[name] = _Definition(value, *measure(value))
 
     def spelled_out(self, value: Any, level: int) -> Any:
         """Copy a value with each name in it replaced. `level` is that of the value itself."""
@@ -56,9 +56,9 @@ def _copy(value: Any) -> Any:
     return [_copy(item) for item in value] if type(value) is list else value
 
 
-def _measure(value: Any) -> tuple[int, int]:
+def measure(value: Any) -> tuple[int, int]:
     """Count a value's weight against the limit on expansion, and its levels."""
     if type(value) is not dict and type(value) is not list:
         return weight_of_text(value) if type(value) is str else 1, 0
-    sizes = [_measure(item) for item in (value.values() if type(value) is dict else value)]
+    sizes = [measure(item) for item in (value.values() if type(value) is dict else value)]
     return 1 + sum([weight for weight, _ in sizes]), 1 + max([levels for _, levels in sizes] or [0])

@@ -1,13 +1,13 @@
 """The decoder for packed and dense text: the same grammar, with a meaning for the marks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 from toon._codec import Decoder, cell_splitter
 from toon._errors import Fault, ToonDecodeError, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
-from toon._packing.definitions import Definitions
+from toon._packing.definitions import Definitions, measure
 from toon._packing.marks import (
     JSON_STARTS,
     REST,
@@ -162,6 +162,7 @@ class Unpacker(Decoder):
         if not (self.names or _has_marks(header.fields)):
             return super().record_reader(header, level)
         marks, shared, self.shared = self.marks(header.fields, level), self.shared, None
+        self.expansion.foresee(self.line.number, _least_weight(marks, shared or {}))
         split, readers = cell_splitter(header, level), self.cell_readers(marks, level + 1)
         build = Builder(bool(self.names), self.when_empty, self.count_values).record
 
@@ -212,6 +213,15 @@ class Unpacker(Decoder):
         text = mark.default or ""
         is_json = mark.is_json if mark.default is None else is_json_default(text)
         return self.read_json(text, level, text) if is_json else text
+
+
+def _least_weight(marks: Sequence[Mark], shared: dict[str, Any]) -> int:
+    """Count what every record adds to the expansion, whatever its cells hold."""
+    columns = {mark.key for mark in marks if not mark.is_rest}
+    groups = [mark for mark in marks if mark.shape == "{" and not mark.may_be_empty]
+    return sum([measure(value)[0] for key, value in shared.items() if key not in columns]) + sum(
+        [1 + _least_weight(group.inner, shared.get(group.key, {})) for group in groups]
+    )
 
 
 def _has_marks(fields: Fields) -> bool:
