@@ -20,22 +20,27 @@ decode = loads
 # Loaded on first use, to keep `import toon` quick.
 _LAZY = {
     "Comparison": "toon._prompt",
+    "Cut": "toon._prompt",
     "Repair": "toon._reply",
     "Reply": "toon._reply",
     "ReplyReader": "toon._reply",
     "Table": "toon._values",
+    "View": "toon._prompt",
     "chunks": "toon._prompt",
     "compare": "toon._prompt",
     "count_tokens": "toon._prompt",
+    "outline": "toon._prompt",
     "parse_reply": "toon._reply",
     "render": "toon._prompt",
     "template": "toon._schema",
+    "view": "toon._prompt",
 }
 
 __all__ = [
     "ACCELERATED",
     "SPEC_VERSION",
     "Comparison",
+    "Cut",
     "Repair",
     "Reply",
     "ReplyReader",
@@ -43,6 +48,7 @@ __all__ = [
     "ToonDecodeError",
     "ToonEncodeError",
     "ToonError",
+    "View",
     "chunks",
     "compare",
     "count_tokens",
@@ -54,14 +60,26 @@ __all__ = [
     "iterrows",
     "load",
     "loads",
+    "outline",
     "parse_reply",
     "render",
     "template",
+    "view",
 ]
 
 if _typing.TYPE_CHECKING:
     from toon import cli as cli
-    from toon._prompt import Comparison, chunks, compare, count_tokens, render
+    from toon._prompt import (
+        Comparison,
+        Cut,
+        View,
+        chunks,
+        compare,
+        count_tokens,
+        outline,
+        render,
+        view,
+    )
     from toon._reply import Repair, Reply, ReplyReader, parse_reply
     from toon._schema import template
     from toon._values import Table

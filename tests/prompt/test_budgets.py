@@ -27,7 +27,9 @@ def is_prefix(part, whole):
 
 @pytest.mark.filterwarnings("ignore:records were cut")
 @pytest.mark.parametrize("budget", [200, 1000])
-@pytest.mark.parametrize("format", ["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"])
+@pytest.mark.parametrize(
+    "format", ["toon", "toon-packed", "toon-dense", "json", "json-compact", "jsonl", "auto"]
+)
 @pytest.mark.parametrize("tokenizer", [None, "cl100k_base"])
 def test_a_budget_is_filled_and_never_exceeded(budget, format, tokenizer):
     tokenizer = tokenizer and vocabulary()
@@ -38,7 +40,7 @@ def test_a_budget_is_filled_and_never_exceeded(budget, format, tokenizer):
 @given(draw.ragged_values, st.integers(1, 400), st.booleans())
 def test_what_fits_is_a_true_part_and_any_cut_is_noted(value, budget, pack):
     try:
-        text = toon.render(value, max_tokens=budget, tokenizer=len, pack=pack)
+        text = toon.render(value, max_tokens=budget, tokenizer=len, pack=pack, shorten=False)
     except toon.ToonError as error:
         assert "nothing fits" in str(error)
         assert len(toon.dumps(value, pack=pack)) > budget
@@ -90,7 +92,7 @@ def test_json_stays_pure_and_a_warning_reports_the_cut():
 @pytest.mark.parametrize("value", ["word " * 99, {"a": "word " * 99}, [{"a": "word " * 99}] * 2])
 def test_nothing_fitting_is_an_error(value):
     with pytest.raises(toon.ToonError, match=r"nothing fits in 30 tokens.*takes 1\d\d"):
-        toon.render(value, max_tokens=30)
+        toon.render(value, max_tokens=30, shorten=False)
 
 
 @pytest.mark.parametrize("options", [{}, {"pack": True}, {"delimiter": "|", "comment": "part"}])
@@ -124,3 +126,42 @@ def test_chunks_read_a_generator_as_they_go():
 def test_a_record_too_large_for_a_chunk_is_named():
     with pytest.raises(toon.ToonError, match=r"rows\[1\] takes"):
         list(toon.chunks({"rows": ["a", "word " * 99]}, 20))
+
+
+def test_packed_text_shows_more_records_where_more_are_cheaper():
+    usual = {f"setting_{n}": f"a value that every record has, number {n}" for n in range(3)}
+    rows = [{"id": n, "tags": [n], **usual} for n in range(40)]
+    sizes = [len(toon.render(rows, "toon-packed", limit=n)) for n in range(1, 8)]
+    budget = sizes[5]
+    assert sizes[2] > budget
+    assert toon.view(rows, "toon-packed", max_tokens=budget, tokenizer=len).cuts[0].kept >= 4
+
+
+@pytest.mark.parametrize("shorten", [None, True])
+def test_an_iterator_is_read_little_further_than_it_is_shown(shorten):
+    numbers = count()
+    rows = ({"id": n, "name": f"user {n}"} for n in numbers)
+    view = toon.view({"rows": rows}, max_tokens=2000, shorten=shorten)
+    [cut] = view.cuts
+    assert (cut.path, cut.total) == ("rows", None)
+    assert view.tokens > 1800
+    assert next(numbers) < 2.5 * cut.kept
+
+
+def test_an_endless_iterator_inside_a_record_is_cut_too():
+    view = toon.view([{"id": 1, "events": count()}], max_tokens=200)
+    assert [cut.path for cut in view.cuts] == ["[0].events"]
+
+
+def test_a_short_iterator_is_whole():
+    assert toon.render(iter(users(100)), max_tokens=9000) == toon.dumps(users(100))
+
+
+def test_chunks_take_fields_and_exclude():
+    rows = [user | {"avatar": b"png"} for user in users(3000)]
+    for source in (rows, iter(rows)):
+        parts = toon.chunks(source, 500, fields="id")
+        assert [row for part in parts for row in toon.loads(part)] == [
+            {"id": n} for n in range(3000)
+        ]
+    assert list(toon.chunks({"a": rows[:1]}, 99, exclude="avatar")) == [toon.dumps({"a": users(1)})]

@@ -150,11 +150,11 @@ class _Walk(NamedTuple):
         while decoder.line.depth == depth:
             is_replaced = decoder.line.number < self.last.get(level, 0)
             key, value = self.open_field(depth, level)
-            may_lead = step is EVERY or rest_after(path, key) is not None
+            may_lead = step in (EVERY, "*") or rest_after(path, key) is not None
             if is_replaced if key == step else not may_lead:
                 self.skip(value, level + 1)
                 value = None
-            elif key == step and isinstance(value, _Scope):
+            elif key == step and isinstance(value, _Scope) and rest:
                 value = yield from self.object(rest, value.depth, level + 1)
                 if value is None:
                     return None

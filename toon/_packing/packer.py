@@ -37,8 +37,9 @@ def pack(data: Any, options: WriteOptions) -> str:
     best = as_json if writer.has_long_run else packed
     if dense and estimate_tokens(dense) < _MARGIN * estimate_tokens(best):
         best = dense
-    ceiling = estimate_tokens(as_json)
-    return best if estimate_tokens(best) <= max(_MARGIN * ceiling, min(ceiling, _TINY)) else as_json
+    ceiling: float = estimate_tokens(as_json)
+    ceiling = ceiling + 2 if ceiling < _TINY else _MARGIN * ceiling
+    return best if estimate_tokens(best) <= ceiling else as_json
 
 
 def _packed(data: Any, writer: PlanWriter) -> str:

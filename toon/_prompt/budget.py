@@ -5,55 +5,71 @@ ones are complete early, and only the largest are cut. Every result has been cou
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from functools import cache
 from heapq import merge
-from itertools import accumulate, islice, repeat
-from typing import Any, TypeAlias
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeAlias
 
-from toon._errors import ToonError
-from toon._prompt.cuts import ARRAYS, Cut, replaced
-from toon._prompt.search import most_that_fit
+from toon._prompt.cuts import ARRAYS, Edits, edit_of, replaced, start_of
+from toon._prompt.search import Ladder
 from toon._syntax import Steps, write_json
 
-Measure: TypeAlias = Callable[[Any, Mapping[Steps, Cut]], int]
+Measure: TypeAlias = Callable[[Any, Edits], int]
 Section: TypeAlias = tuple[Steps, Any]
 
+CHARACTERS = 3  # Of JSON for each token, as a first guess.
 _NOTE_SIZE = 40  # Characters. To cut an array that is shorter than its note would save nothing.
 _MANY_ENTRIES = 8
 _WELL_FILLED = 0.97
 _ROUNDS = 8
-_LONG_TOKEN = 32  # Characters. Data with more than this for each token is surely too large.
+_FEW = 12  # Among so few records, packing more of them may take fewer tokens.
 
 
-def fit(data: Any, max_tokens: int, measure: Measure) -> tuple[Any, dict[Steps, Cut]]:
-    """Return as much of `data` as fits, and the cuts. `measure` counts both together."""
-    if len(write_json(data)) < _LONG_TOKEN * max_tokens and measure(data, {}) <= max_tokens:
-        return data, {}
+class Fit(NamedTuple):
+    data: Any
+    edits: Edits
+    tokens: int
+
+
+def whole_records(data: Any, budget: int, measure: Measure, unwrap: bool) -> Fit:
+    """Return as much as fits, or else the least that could be shown.
+
+    With `unwrap`, an array of one element counts as a wrapper, and not as a record.
+    """
     for objects_too in (False, True):
-        filler = _Filler(data, list(_sections(data, (), objects_too)), max_tokens, measure)
-        kept, cuts = filler.trial(filler.fill())
-        if measure(kept, cuts) <= max_tokens and (not cuts or _holds_a_value(kept)):
-            return kept, cuts
-    least = measure(*filler.trial(Counter() if _holds_a_value(kept) else Counter(filler.take(1))))
-    raise ToonError(
-        f"nothing fits in {max_tokens} tokens: the least that can be shown takes {least};"
-        " raise the budget or select fewer fields"
-    )
+        sections = list(_sections(data, (), objects_too, unwrap))
+        filler = _Filler(data, sections, budget, measure)
+        fit = filler.trial(filler.fill())
+        if fit.tokens <= budget and _holds_a_value(fit.data):
+            return fit
+    return fit if _holds_a_value(fit.data) else filler.trial(Counter([0]))
 
 
-def _sections(value: Any, steps: Steps, objects_too: bool) -> Iterator[Section]:
+def main_records(data: Any) -> Section | None:
+    """Return the largest run of records, if it is a good part of the data."""
+    whole = len(write_json(data))
+    for objects_too in (False, True):
+        sized = [(len(write_json(s[1])), s) for s in _sections(data, (), objects_too, True)]
+        size, section = max(sized, key=lambda each: each[0], default=(0, None))
+        if 4 * size > whole:
+            return section
+    return None
+
+
+def _sections(value: Any, steps: Steps, objects_too: bool, unwrap: bool) -> Iterator[Section]:
     """Yield what may be cut: arrays and, as a last resort, long objects of records."""
     if type(value) is dict:
         if objects_too and len(value) > _MANY_ENTRIES and set(map(type, value.values())) == {dict}:
             yield steps, value
         else:
             for key, item in value.items():
-                yield from _sections(item, (*steps, key), objects_too)
+                yield from _sections(item, (*steps, key), objects_too, unwrap)
     elif type(value) in ARRAYS:
-        is_wrapper = len(value) == 1 and not objects_too
-        if is_wrapper and (inner := list(_sections(value[0], (*steps, 0), objects_too))):
+        is_wrapper = unwrap and len(value) == 1 and not objects_too
+        if is_wrapper and (inner := list(_sections(value[0], (*steps, 0), objects_too, unwrap))):
             yield from inner
-        elif len(write_json(value[:_NOTE_SIZE])) > _NOTE_SIZE:
+        elif len(value) > _NOTE_SIZE or len(write_json(value)) > _NOTE_SIZE:
             yield steps, value
 
 
@@ -63,55 +79,59 @@ class _Filler:
         self.sections = sections
         self.budget = budget
         self.measure = measure
-        # The section of each record, in the order that records are let in.
-        self.order: list[int] = []
-        self.pending: Iterator[int] = (
-            index for _, index in merge(*map(self.levels, range(len(sections))))
-        )
-        self.closed: set[int] = set()
-
-    def levels(self, index: int) -> Iterator[tuple[int, int]]:
-        records = self.sections[index][1]
-        values = records.values() if type(records) is dict else records
-        return zip(accumulate(len(write_json(value)) + 1 for value in values), repeat(index))
-
-    def take(self, count: int) -> list[int]:
-        is_open = (index for index in self.pending if index not in self.closed)
-        self.order += islice(is_open, max(0, count - len(self.order)))
-        return self.order[:count]
-
-    def fits(self, count: int) -> bool:
-        taken = self.take(count)
-        return len(taken) == count and self.measure(*self.trial(Counter(taken))) <= self.budget
+        self.known: dict[frozenset[tuple[int, int]], Fit] = {}
 
     def fill(self) -> Counter[int]:
         """Return how many records each section keeps."""
-        count = 0
+        counts: Counter[int] = Counter()
+        growing = set(range(len(self.sections)))
         for _ in range(_ROUNDS):
-            count = most_that_fit(self.fits, count)
-            tokens = self.measure(*self.trial(Counter(self.take(count))))
-            if len(self.take(count + 1)) == count or tokens >= _WELL_FILLED * self.budget:
+            counts, blocked = self.grow(counts, growing)
+            if blocked is None or self.trial(counts).tokens >= _WELL_FILLED * self.budget:
                 break
-            # One large record is in the way. Its section ends here, and the others go on.
-            self.closed.add(self.order[count])
-            if len(self.closed) == len(self.sections):
-                break
-            self.order[count:] = [index for index in self.order[count:] if index not in self.closed]
-        return Counter(self.take(count))
+            growing.remove(blocked)  # One large record is in the way. The other sections go on.
+        return counts
 
-    def trial(self, counts: Counter[int]) -> tuple[Any, dict[Steps, Cut]]:
-        changes, cuts = {}, {}
-        for index, (steps, records) in enumerate(self.sections):
-            if (count := counts[index]) < len(records):
-                is_object = type(records) is dict
-                changes[steps] = (
-                    dict(islice(records.items(), count)) if is_object else records[:count]
-                )
-                cuts[steps] = Cut(count, len(records))
-        return replaced(self.data, changes), cuts
+    def grow(self, counts: Counter[int], growing: set[int]) -> tuple[Counter[int], int | None]:
+        """Add records while they fit. Return the counts, and the section of the next record."""
+        order: list[int] = []
+
+        def sizes() -> Iterator[int]:
+            for _, index, size in merge(*[self.levels(at, counts[at]) for at in growing]):
+                order.append(index)
+                yield size
+
+        @cache
+        def tokens(rung: int) -> int:
+            return self.trial(counts + Counter(order[:rung])).tokens
+
+        ladder, spare = Ladder(accumulate(sizes())), self.budget - (tokens(0) if counts else 0)
+        rung = ladder.highest(tokens, self.budget, CHARACTERS * spare)
+        for further in range(rung + 4, rung + 1, -1) if rung < _FEW else ():
+            is_near = ladder.has(further) and tokens(rung + 1) < 2 * self.budget
+            if is_near and tokens(further) <= self.budget:
+                rung = ladder.highest(tokens, self.budget, 2 * ladder.sizes[further], further)
+                break
+        return counts + Counter(order[:rung]), order[rung] if ladder.has(rung + 1) else None
+
+    def levels(self, index: int, start: int) -> Iterator[tuple[int, int, int]]:
+        records = self.sections[index][1]
+        level = 0
+        for at, value in enumerate(records.values() if type(records) is dict else records):
+            level += (size := len(write_json(value)) + 1)
+            if at >= start:
+                yield level, index, size
+
+    def trial(self, counts: Counter[int]) -> Fit:
+        if (key := frozenset(counts.items())) not in self.known:
+            cut = [(*s, counts[at]) for at, s in enumerate(self.sections) if counts[at] < len(s[1])]
+            data = replaced(self.data, {steps: start_of(rows, kept) for steps, rows, kept in cut})
+            edits = {steps: edit_of(rows, kept) for steps, rows, kept in cut}
+            self.known[key] = Fit(data, edits, self.measure(data, edits))
+        return self.known[key]
 
 
 def _holds_a_value(data: Any) -> bool:
     if type(data) is dict:
-        return any(map(_holds_a_value, data.values()))
+        return True in [_holds_a_value(value) for value in data.values()]
     return bool(data) if type(data) in ARRAYS else True

@@ -1,25 +1,31 @@
 """chunks: one long array as several complete documents."""
 
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
 from toon._errors import ToonError
 from toon._options import Hook, Pack, WriteOptions, write_options
 from toon._prompt.cuts import ARRAYS, outermost_arrays, replaced
-from toon._prompt.search import most_that_fit
-from toon._prompt.shaping import check_count
+from toon._prompt.search import Ladder
+from toon._prompt.shape import Names, Shape, checked_shape, whole_number
+from toon._prompt.shaping import Shaped
 from toon._prompt.tokens import Tokenizer, counter_for
 from toon._steps import write
-from toon._syntax import Steps, array_at, format_path
-from toon._values import plain, plain_rows, row_source
+from toon._syntax import Steps, ValuePath, array_at, format_path
+from toon._values import plain_rows, row_source
+
+_BATCH = 1000
 
 
 def chunks(
     obj: Any,
     max_tokens: int,
     *,
-    path: str | Sequence[str | int] | None = None,
+    path: ValuePath | None = None,
+    fields: Names = None,
+    exclude: Names = None,
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -37,39 +43,36 @@ def chunks(
     >>> list(chunks({"n": list(range(1, 7))}, 12, tokenizer=len))
     ['n[3]: 1,2,3', 'n[3]: 4,5,6']
     """
-    check_count("max_tokens", max_tokens, 1)
-    writing, count = (
-        write_options(
-            delimiter,
-            indent,
-            indent_size,
-            canonical,
-            pack,
-            legend,
-            comment,
-            spaced,
-            sort_keys,
-            default,
-        ),
-        counter_for(tokenizer).count,
+    shape = checked_shape(fields=fields, exclude=exclude)
+    max_tokens, count = whole_number("max_tokens", max_tokens, 1), counter_for(tokenizer).count
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
-    envelope, steps, records = _open(obj, path, writing)
+    envelope, steps, records = _open(obj, path, shape, options)
 
     def document(part: list[Any]) -> str:
-        return write(replaced(envelope, {steps: part}), writing)
+        return write(replaced(envelope, {steps: part}), options)
 
     return _split(records, document, count, max_tokens, steps)
 
 
 def _open(
-    obj: Any, path: str | Sequence[str | int] | None, options: WriteOptions
+    obj: Any, path: ValuePath | None, shape: Shape, options: WriteOptions
 ) -> tuple[Any, Steps, Iterator[Any]]:
     """Return what surrounds the array, the keys that lead to it, and its records."""
     if not path and (rows := row_source(obj)) is not None:
-        return None, (), plain_rows(rows, options)
-    data = plain(obj, options)
+        is_whole = shape == Shape()
+        return None, (), plain_rows(rows, options) if is_whole else _shaped(rows, shape, options)
+    data = Shaped(obj, shape, options).data
     steps, array = array_at(data, path or _only_array(data))
     return _without_other_records(data, [*steps]) if steps else None, steps, iter(array)
+
+
+def _shaped(rows: Iterator[Any], shape: Shape, options: WriteOptions) -> Iterator[Any]:
+    """Select from an iterator's rows a batch at a time. The first batch checks the names."""
+    while batch := Shaped(islice(rows, _BATCH), shape, options).data:
+        yield from batch
+        shape = shape._replace(fields_may_be_absent=True)
 
 
 def _only_array(data: Any) -> list[str]:
@@ -103,15 +106,18 @@ def _split(
     max_tokens: int,
     steps: Steps,
 ) -> Iterator[str]:
-    waiting = list(islice(records, 1))
+    waiting: list[Any] = []
 
-    def fits(size: int) -> bool:
-        waiting.extend(islice(records, max(0, size - len(waiting))))
-        return size <= len(waiting) and count(document(waiting[:size])) <= max_tokens
+    def sizes() -> Iterator[int]:
+        for size in itertools.count(1):
+            waiting.extend(islice(records, max(0, size - len(waiting))))
+            if size > len(waiting):
+                return
+            yield size
 
     done = size = 0
     while True:
-        size = most_that_fit(fits, guess=size)
+        size = Ladder(sizes()).highest(lambda n: count(document(waiting[:n])), max_tokens, size)
         if not size and (needed := count(document(waiting[:1]))) > max_tokens:
             what = f"the record {format_path([*steps, done])}" if waiting else "the empty array"
             raise ToonError(

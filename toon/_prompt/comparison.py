@@ -29,6 +29,8 @@ class Cost:
 class Comparison:
     """Costs by format name. It prints as a table."""
 
+    __module__ = "toon"
+
     rows: tuple[Cost, ...]
     tokenizer: str
     estimated: bool

@@ -1,27 +1,65 @@
-"""Arrays that lose records, and the notes that say so."""
+"""Edits, which keep the start of an array, an object or a string, and the Cuts they make."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from toon._syntax import Steps, format_path
+from toon._syntax import Steps
 
 ARRAYS = (list, tuple)
-_MOST_NOTES = 10
 
 
-class Cut(NamedTuple):
+@dataclass(frozen=True)
+class Cut:
+    """A value that is shown only up to `kept` of its `total` elements, entries or characters.
+
+    >>> import toon
+    >>> [cut] = toon.view({"n": [1, 2, 3]}, limit=2).cuts
+    >>> toon.render({"n": [1, 2, 3]}, path=cut.path, offset=cut.kept)
+    '[1]: 3'
+    """
+
+    __module__ = "toon"
+
+    path: str
     kept: int
-    total: int
-    is_exact: bool = True  # False where an iterator was left unread after `total` records.
+    total: int | None  # None where an iterator was left unread.
 
 
-def outermost_arrays(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+class Edit(NamedTuple):
+    kind: Literal["array", "object", "string"]
+    kept: int
+    size: int
+    is_run: bool  # It ends a run of records, and is not inside one.
+
+
+Edits: TypeAlias = Mapping[Steps, Edit]
+
+
+def edit_of(value: Any, kept: int, is_run: bool = True) -> Edit:
+    if type(value) in ARRAYS:
+        return Edit("array", kept, len(value), is_run)
+    return Edit("object" if type(value) is dict else "string", kept, len(value), is_run)
+
+
+def start_of(value: Any, kept: int) -> Any:
+    if type(value) is dict:
+        return dict(islice(value.items(), kept))
+    if type(value) is str and kept < len(value):
+        return f"{value[:kept]}…+{len(value) - kept}"
+    return value[:kept]
+
+
+def outermost_arrays(
+    data: Any, steps: Steps = (), opened: Callable[[Any], Any] = lambda value: value
+) -> Iterator[tuple[Steps, Any]]:
     """Yield each array that is inside no other, with the keys that lead to it."""
     if type(data) in ARRAYS:
         yield steps, data
     elif type(data) is dict:
         for key, value in data.items():
-            yield from outermost_arrays(value, (*steps, key))
+            yield from outermost_arrays(opened(value), (*steps, key), opened)
 
 
 def replaced(data: Any, changes: Mapping[Steps, Any]) -> Any:
@@ -37,20 +75,3 @@ def replaced(data: Any, changes: Mapping[Steps, Any]) -> Any:
     for step, inner in below.items():
         result[step] = replaced(data[step], inner)
     return result
-
-
-def write_notes(cuts: Mapping[Steps, Cut]) -> list[str]:
-    """Give each cut a line. Past a few, the smallest share one, lest notes crowd out data."""
-    order = list(cuts)
-    if len(order) > _MOST_NOTES:
-        order.sort(key=lambda steps: cuts[steps].kept - cuts[steps].total)
-        named, rest = order[: _MOST_NOTES - 1], [cuts[steps] for steps in order[_MOST_NOTES - 1 :]]
-        kept, totals, exact = zip(*rest, strict=True)
-        summary = _note(f"{len(rest)} other arrays", Cut(sum(kept), sum(totals), all(exact)))
-        return [*[_note(format_path(steps), cuts[steps]) for steps in named], summary]
-    return [_note(format_path(steps), cuts[steps]) for steps in order]
-
-
-def _note(name: str, cut: Cut) -> str:
-    note = f"first {cut.kept} of {'' if cut.is_exact else 'more than '}{cut.total}"
-    return f"{name}: {note}" if name else note

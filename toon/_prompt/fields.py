@@ -1,13 +1,15 @@
-"""Selecting fields by name or by dotted path, in plain data."""
+"""Selecting fields by name, dotted path or glob."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
-from toon._errors import ToonError
+from toon._errors import ToonError, printable
 from toon._prompt.cuts import ARRAYS, outermost_arrays
+from toon._prompt.gathering import DROPPED, now
+from toon._prompt.matching import after_index, after_key, from_either_root, is_glob
+from toon._syntax import Steps
 
 
 class _Wanted(NamedTuple):
@@ -15,61 +17,69 @@ class _Wanted(NamedTuple):
     rest: str  # What is left of it at this depth.
 
 
-def field_names(fields: str | Iterable[str]) -> list[str]:
-    if isinstance(fields, str):
-        names = [name.strip() for name in fields.split(",") if name.strip()]
-    else:
-        names = list(fields) if isinstance(fields, Iterable) else []
-    if not names or not all(isinstance(name, str) for name in names):
-        raise ToonError(f"fields must name at least one field, as in 'id,name', not {fields!r}")
-    return list(dict.fromkeys(names))
-
-
 class _Picker:
     """Applies some paths to values at one depth, and remembers which of them it met."""
 
     def __init__(self, wanted: list[_Wanted]) -> None:
         self.wanted = wanted
-        self.met: set[str] = set()
+        self.globs = {rest for _, rest in wanted if is_glob(rest)}  # Until a key has that name.
+        # For each key that was met: its rank, the names that end there, and those that go on.
+        self.steps: dict[str, tuple[int, list[str], _Picker]] = {}
+        self.orders: dict[tuple[str, ...], list[tuple[str, bool, _Picker]]] = {}
         self.saw_a_value = False
 
-    @cached_property
-    def steps(self) -> "dict[str, tuple[list[str], _Picker]]":
-        """For each key: the names that end there, and the picker for those that go on."""
-        steps: dict[str, tuple[list[str], _Picker]] = {}
-        for name, rest in self.wanted:
-            steps.setdefault(rest, ([], _Picker([])))[0].append(name)
-            for at in [at for at, character in enumerate(rest) if character == "."]:
-                inner = steps.setdefault(rest[:at], ([], _Picker([])))[1]  # Keys may hold dots.
-                inner.wanted.append(_Wanted(name, rest[at + 1 :]))
-        return steps
-
     def pick(self, value: Any) -> Any:
+        value = now(value)
+        if self.globs:
+            for record in value if type(value) in ARRAYS else [value]:
+                if type(record) is dict:
+                    self.globs -= record.keys()
         if type(value) in ARRAYS:
             return [self.pick(item) for item in value]
-        self.saw_a_value = self.saw_a_value or value is not None
+        self.saw_a_value = self.saw_a_value or (value is not None and value is not DROPPED)
         if type(value) is not dict:
             return value
         result = {}
-        for key, (ending, inner) in self.steps.items():
-            if key in value:
-                self.met.add(key)
-                picked = inner.pick(value[key]) if inner.wanted else None
-                result[key] = value[key] if ending else picked
+        keys = tuple(value)
+        for key, is_whole, inner in self.orders.get(keys) or self.order(keys):
+            picked = inner.pick(value[key]) if inner.wanted else None
+            result[key] = value[key] if is_whole else picked
         return result
+
+    def order(self, keys: tuple[str, ...]) -> "list[tuple[str, bool, _Picker]]":
+        for key in set(keys).difference(self.steps):
+            below = [
+                (rank, _Wanted(name, rest))
+                for rank, (name, pattern) in enumerate(self.wanted)
+                for rest in _below(pattern, key, pattern in self.globs)
+            ]
+            if below:
+                ending = [name for _, (name, rest) in below if not rest]
+                self.steps[key] = below[0][0], ending, _Picker([w for _, w in below if w.rest])
+        met = sorted(filter(self.steps.__contains__, keys), key=lambda key: self.steps[key][0])
+        self.orders[keys] = [(key, bool(self.steps[key][1]), self.steps[key][2]) for key in met]
+        return self.orders[keys]
 
     def found(self) -> set[str]:
         names: set[str] = set()
-        for key in self.met:
-            ending, inner = self.steps[key]
+        for _, ending, inner in self.steps.values():
             # Under nothing but nulls and empty arrays, no name can be called wrong.
             names.update(ending, inner.found() if inner.saw_a_value else dict(inner.wanted))
         return names
 
 
+def _below(pattern: str, key: str, globs: bool) -> list[str]:
+    """Follow a pattern to a key's value, or to all of its elements if the pattern has an index."""
+    rests = after_key(pattern, key, globs)
+    if not rests and pattern.startswith("[") and (inner := after_index(pattern)) != pattern:
+        return _below(inner, key, globs) if inner else []
+    return [rest if after_index(rest) else "" for rest in rests]
+
+
 class Selection:
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: Sequence[str], base: Steps) -> None:
         self.names = names
+        self.base = base
         self.found: set[str] = set()
 
     @property
@@ -78,9 +88,11 @@ class Selection:
 
     def apply(self, data: Any) -> Any:
         """Take `data` for a record if it has all the names, or else for an envelope."""
-        wanted = [_Wanted(name, name) for name in self.names]
+        wanted = [
+            _Wanted(name, rest) for name in self.names for rest in from_either_root(name, self.base)
+        ]
         picked, at_root = self.pick(data, wanted)
-        if len(at_root) == len(wanted):
+        if len(at_root) == len(self.names):
             return picked
         for kinds in [ARRAYS, (dict,)] if type(data) is dict else []:
             inside = self.envelope(data, wanted, kinds)
@@ -103,9 +115,16 @@ class Selection:
         """Keep every key, and select from the records, which are in values of `kinds`."""
         result = obj.copy()
         for key, value in obj.items():
-            if type(value) not in (dict, *ARRAYS) or any(rest == key for _, rest in wanted):
+            below = [
+                _Wanted(name, rest)
+                for name, was in wanted
+                for rest in _below(was, key, False) or [was]
+            ]
+            if not all(rest for _, rest in below) or type(value := now(value)) not in (
+                dict,
+                *ARRAYS,
+            ):
                 continue
-            below = [_Wanted(name, rest.removeprefix(key + ".")) for name, rest in wanted]
             if type(value) in kinds:
                 result[key], found = self.pick(value, below)
                 if found:
@@ -116,7 +135,7 @@ class Selection:
 
 
 def _is_empty_result(data: Any) -> bool:
-    arrays = [array for _, array in outermost_arrays(data)]
+    arrays = [array for _, array in outermost_arrays(data, opened=now)]
     return not all(arrays) and not any(dict in map(type, array) for array in arrays)
 
 
@@ -128,8 +147,11 @@ def no_such_field(name: str, data: Any) -> ToonError:
     near = [by_lower[text] for text in get_close_matches(name.lower(), by_lower)]
     near = [".".join(path) for path in paths if path[-1] == name][:3] or near
     if near:
-        return ToonError(f"no field matches {name!r}; did you mean {' or '.join(near)}?")
-    listed = ", ".join(map(".".join, paths[:20])) + (", ..." if len(paths) > 20 else "")
+        return ToonError(
+            f"no field matches {name!r}; did you mean {' or '.join(map(printable, near))}?"
+        )
+    listed = ", ".join(printable(".".join(path)) for path in paths[:20])
+    listed += ", ...; an outline shows them all" if len(paths) > 20 else ""
     holds = f"the fields are {listed}" if paths else "the data has no fields"
     return ToonError(f"no field matches {name!r}; {holds}")
 

@@ -1,11 +1,10 @@
 """The output formats, by name, for data that is already plain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
 from toon._options import WriteOptions
-from toon._prompt.tokens import TokenCounter
 from toon._steps import write
 from toon._syntax import write_json
 
@@ -38,14 +37,19 @@ def write_format(data: Any, format: str, options: WriteOptions) -> str:
     return write_json(data, options.indent if format == "json" else None)
 
 
-def write_text(data: Any, format: str, options: WriteOptions, counter: TokenCounter) -> Text:
-    """Write any of FORMATS. Under "auto", a tie goes to the plainer TOON."""
+def candidates(format: str, options: WriteOptions, needs_comments: bool) -> list[str]:
     if format != "auto":
-        return Text(write_format(data, format, options), format)
-    names = ["toon", "json-compact"] if options.canonical else [*TOON_FORMATS, "json-compact"]
-    options = options._replace(legend=options.legend is not False)
+        return [format]
+    names = ["toon"] if options.canonical else [*TOON_FORMATS]
+    return names if needs_comments else [*names, "json-compact"]
+
+
+def write_cheapest(
+    data: Any, formats: Sequence[str], options: WriteOptions, count: Callable[[str], int]
+) -> Text:
+    """A tie goes to the earlier format."""
     texts: dict[str, str] = {}
-    for name in names:
+    for name in formats:
         texts.setdefault(write_format(data, name, options), name)
-    cheapest = min(texts, key=counter.count)
+    cheapest = min(texts, key=count) if len(texts) > 1 else next(iter(texts))
     return Text(cheapest, texts[cheapest])

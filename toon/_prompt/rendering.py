@@ -1,25 +1,16 @@
-"""render: shape a value, fit it to a budget, and write it in a format."""
+"""render and view: shape a value, fit it to a budget, and write it in a format."""
 
 import warnings
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, overload
 
-from toon._options import Hook, Pack, WriteOptions, write_options
-from toon._prompt.budget import fit
-from toon._prompt.cuts import Cut, write_notes
-from toon._prompt.formats import FORMATS, TOON_FORMATS, Format, Text, check_format, write_text
-from toon._prompt.shaping import Shape, check_count, shaped
-from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
-from toon._syntax import Steps
+from toon._options import Hook, Pack, write_options
+from toon._prompt.formats import FORMATS, Format, check_format
+from toon._prompt.shape import Names, Where, checked_shape
+from toon._prompt.shaping import Shaped
+from toon._prompt.tokens import Tokenizer, counter_for
+from toon._prompt.viewing import View, render_text
+from toon._syntax import ValuePath
 from toon._values import copy_plain
-
-
-class Rendered(NamedTuple):
-    text: str
-    format: str
-    data: Any
-    notes: list[str]
-    warning: str  # About a cut that the text cannot show and the caller did not ask for.
 
 
 @overload
@@ -27,10 +18,16 @@ def render(
     obj: Any,
     format: Literal["dict"],
     *,
-    fields: str | Iterable[str] | None = None,
+    path: ValuePath | None = None,
+    where: Where = None,
+    offset: int = 0,
     limit: int | None = None,
+    fields: Names = None,
+    exclude: Names = None,
     omit_empty: bool = False,
+    digits: int | None = None,
     max_tokens: int | None = None,
+    shorten: bool | None = None,
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -48,10 +45,16 @@ def render(
     obj: Any,
     format: Format = "toon",
     *,
-    fields: str | Iterable[str] | None = None,
+    path: ValuePath | None = None,
+    where: Where = None,
+    offset: int = 0,
     limit: int | None = None,
+    fields: Names = None,
+    exclude: Names = None,
     omit_empty: bool = False,
+    digits: int | None = None,
     max_tokens: int | None = None,
+    shorten: bool | None = None,
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -68,10 +71,16 @@ def render(
     obj: Any,
     format: str = "toon",
     *,
-    fields: str | Iterable[str] | None = None,
+    path: ValuePath | None = None,
+    where: Where = None,
+    offset: int = 0,
     limit: int | None = None,
+    fields: Names = None,
+    exclude: Names = None,
     omit_empty: bool = False,
+    digits: int | None = None,
     max_tokens: int | None = None,
+    shorten: bool | None = None,
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -93,55 +102,63 @@ def render(
       1
     """
     check_format(format, (*FORMATS, "dict"))
-    shape, writing = (
-        Shape(fields, limit, omit_empty, max_tokens),
-        write_options(
-            delimiter,
-            indent,
-            indent_size,
-            canonical,
-            pack,
-            legend,
-            comment,
-            spaced,
-            sort_keys,
-            default,
-        ),
+    shape = checked_shape(
+        path, where, offset, limit, fields, exclude, omit_empty, digits, max_tokens, shorten
+    )
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
     counter = counter_for(tokenizer)
     if format == "dict" and max_tokens is None:
-        return copy_plain(shaped(obj, shape, writing)[0])
-    result = render_text(
-        obj, "json-compact" if format == "dict" else format, shape, writing, counter
-    )
+        return copy_plain(Shaped(obj, shape, options).data)
+    result = render_text(obj, _as_text(format), shape, options, counter)
     if result.warning:
         warnings.warn(result.warning, stacklevel=2)
     return copy_plain(result.data) if format == "dict" else result.text
 
 
-def render_text(
-    obj: Any, format: str, shape: Shape, options: WriteOptions, counter: TokenCounter, end: str = ""
-) -> Rendered:
-    """`end` is what the caller will write after the text; the budget covers it too."""
-    if shape.max_tokens is not None:
-        check_count("max_tokens", shape.max_tokens, 1)
-    data, limited = shaped(obj, shape, options)
+def view(
+    obj: Any,
+    format: Format | Literal["dict"] = "toon",
+    *,
+    path: ValuePath | None = None,
+    where: Where = None,
+    offset: int = 0,
+    limit: int | None = None,
+    fields: Names = None,
+    exclude: Names = None,
+    omit_empty: bool = False,
+    digits: int | None = None,
+    max_tokens: int | None = None,
+    shorten: bool | None = None,
+    tokenizer: Tokenizer = None,
+    delimiter: str | None = None,
+    indent: int | None = 2,
+    indent_size: int | None = None,
+    canonical: bool = False,
+    pack: Pack = False,
+    legend: bool | None = None,
+    comment: str | None = None,
+    spaced: bool = False,
+    sort_keys: bool = False,
+    default: Hook = None,
+) -> View:
+    """Return what `render` does, with the format that was written, its tokens and its cuts.
 
-    def notes(cuts: Mapping[Steps, Cut]) -> list[str]:
-        after_both = {s: limited.get(s, cut)._replace(kept=cut.kept) for s, cut in cuts.items()}
-        return write_notes(limited | after_both)
+    >>> view({"ids": list(range(999))}, "auto", max_tokens=100).cuts[0].total
+    999
+    """
+    check_format(format, (*FORMATS, "dict"))
+    shape = checked_shape(
+        path, where, offset, limit, fields, exclude, omit_empty, digits, max_tokens, shorten
+    )
+    options = write_options(
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
+    )
+    counter = counter_for(tokenizer)
+    result = render_text(obj, _as_text(format), shape, options, counter)
+    return View(result.text, result.format, counter.count(result.text), result.cuts)
 
-    def write(data: Any, cuts: Mapping[Steps, Cut]) -> Text:
-        lines = notes(cuts) if options.comment is None else [options.comment, *notes(cuts)]
-        noted = options._replace(comment="\n".join(lines)) if lines else options
-        return write_text(data, format, noted, counter)
 
-    cuts: dict[Steps, Cut] = {}
-    if shape.max_tokens is not None:
-        data, cuts = fit(data, shape.max_tokens, lambda *it: counter.count(write(*it).text + end))
-    text, chosen = write(data, cuts)
-    warning = ""
-    if chosen not in TOON_FORMATS and (cuts or (limited and format == "auto")):
-        reason = f" to fit {shape.max_tokens} tokens" if cuts else ""
-        warning = f"records were cut{reason}: {'; '.join(notes(cuts))}"
-    return Rendered(text, chosen, data, notes(cuts), warning)
+def _as_text(format: str) -> str:
+    return "json-compact" if format == "dict" else format

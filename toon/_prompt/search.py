@@ -1,25 +1,52 @@
-"""Finding how many records fit, in few trials."""
+"""Finding how much fits, in few trials."""
 
-from collections.abc import Callable
+from bisect import bisect
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+_STRIDE = 8  # No trial is more than this many times the size of one that fitted.
 
 
-def most_that_fit(fits: Callable[[int], bool], low: int = 0, guess: int = 0) -> int:
-    """Return a count from `low` up that fits while the next does not; `low` is taken to fit.
+class Ladder:
+    """Ever larger parts, each with its size by a cheap measure. Rung 0 is the empty part."""
 
-    Steps double away from `guess` and then halve, so no trial is much larger than the answer.
-    """
-    step = 1
-    if guess > low and not fits(guess):
-        high = guess
-        while high - step > low and not fits(high - step):
-            high, step = high - step, step * 2
-        low = max(low, high - step)
-    else:
-        low = max(low, guess)
-        while fits(low + step):
-            low, step = low + step, step * 2
-        high = low + step
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    return low
+    def __init__(self, sizes: Iterable[float]) -> None:
+        self.pending = iter(sizes)
+        self.sizes = [0.0]
+
+    def has(self, rung: int) -> bool:
+        self.sizes += islice(self.pending, max(0, rung + 1 - len(self.sizes)))
+        return rung < len(self.sizes)
+
+    def rung_at(self, size: float) -> int:
+        while self.sizes[-1] <= size and self.has(len(self.sizes)):
+            pass
+        return bisect(self.sizes, size) - 1
+
+    def highest(
+        self, tokens: Callable[[int], int], budget: int, aim: float, low: int = 0, enough: float = 2
+    ) -> int:
+        """Return a rung from `low` up that fits while the next does not; `low` is taken to fit.
+
+        The first trial is of about the size `aim`, and the others follow from the tokens that
+        each size took. A part that fills the share `enough` of the budget ends the search.
+        """
+        self.has(low)
+        below = before = self.sizes[low], tokens(low) if low else 0
+        high, above, streak = None, below, 0
+        while high != low + 1 and below[1] < enough * budget and self.has(low + 1):
+            rung = max(self.rung_at(aim), low + 1)
+            rung = min(rung, high - 1) if high else rung
+            point = self.sizes[rung], tokens(rung)
+            if point[1] <= budget:
+                low, before, below, streak = rung, below, point, max(streak, 0) + 1
+            else:
+                high, above, streak = rung, point, min(streak, 0) - 1
+            (x, y), (other_x, other_y) = below, above if high else before
+            slope = (other_x - x) / (other_y - y or 1)
+            aim = x + (budget * min(1, (1 + enough) / 2) - y) * abs(slope)
+            if not high:
+                aim = min(max(aim, x * (1 + 0.02 * streak**2)), x * _STRIDE)
+            elif abs(streak) > 2:  # The line keeps missing on one side.
+                aim = (x + other_x) / 2
+        return low

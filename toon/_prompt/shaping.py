@@ -1,58 +1,153 @@
-"""From any value to the plain data that was asked for: limit, then fields, then empties."""
+"""From any value to the plain data that was asked for, and the way back to where each part was."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from itertools import islice
+from math import isfinite
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
 from toon._options import WriteOptions
-from toon._prompt.cuts import Cut, outermost_arrays
+from toon._prompt.cuts import ARRAYS, Edit, Edits, edit_of
 from toon._prompt.empties import without_empties
-from toon._prompt.fields import Selection, field_names, no_such_field
-from toon._prompt.limit import gathered
-from toon._syntax import Steps
-from toon._values import lazy, plain, settled
+from toon._prompt.fields import Selection, no_such_field
+from toon._prompt.gathering import Gathered, finished, now
+from toon._prompt.shape import Shape
+from toon._prompt.windows import Window
+from toon._syntax import Steps, format_path
+
+_MISSING = object()
 
 
-class Shape(NamedTuple):
-    fields: str | Iterable[str] | None = None
-    limit: int | None = None
-    omit_empty: bool = False
-    max_tokens: int | None = None
-    fields_may_be_absent: bool = False  # A tool's default fields are no typing mistake.
+class Loss(NamedTuple):
+    """An edit, in the terms of the caller's own value."""
+
+    steps: Steps
+    path: str
+    kind: str
+    start: int
+    end: int
+    total: int | None
+    is_run: bool  # It ends a run of records, and is not inside one.
 
 
-def check_count(name: str, value: Any, least: int) -> None:
-    if type(value) is bool or not hasattr(value, "__index__") or value < least:
-        raise ToonError(f"{name} must be a whole number from {least} up, not {value!r}")
+class Shaped:
+    """`data` is plain. It grows if more rows of an iterator are read."""
 
+    def __init__(self, obj: Any, shape: Shape, options: WriteOptions) -> None:
+        self.shape = shape
+        self.gathered = Gathered(obj, shape, options)
+        self.windows = self.gathered.windows
+        self.data = self.selected(check=not shape.fields_may_be_absent)
+        if shape.where and not callable(shape.where) and not self.gathered.was_filtered:
+            self.refuse_conditions()
 
-def shaped(obj: Any, shape: Shape, options: WriteOptions) -> tuple[Any, dict[Steps, Cut]]:
-    names = None if shape.fields is None else field_names(shape.fields)
-    if shape.limit is not None:
-        check_count("limit", shape.limit, 0)
-    elif names is None:
-        obj = plain(obj, options)
-    ends: dict[Steps, tuple[Cut, Any]] = {}
-    data = gathered(lazy(obj, options), shape.limit, (), ends)
-    cuts = {steps: cut for steps, (cut, _) in ends.items()}
-    left_out = {steps: rest for steps, (_, rest) in ends.items()}
-    if names is not None:
-        selection = Selection(names)
-        selected = selection.apply(data)
-        if not shape.fields_may_be_absent:
-            _check_names(selection, data, left_out)
-        data = selected
-        cuts = {steps: cuts[steps] for steps, _ in outermost_arrays(data) if steps in cuts}
-    data = settled(data)
-    return without_empties(data) if shape.omit_empty else data, cuts
+    def refuse_conditions(self) -> None:
+        gathered = self.gathered
+        if gathered.unseen:
+            raise no_such_field(gathered.unseen[0], gathered.data)
+        if not any(window.total == 0 for window in self.windows.values()):
+            raise ToonError(f"where needs records, but {gathered.name()} has no array of them")
 
+    def selected(self, check: bool) -> Any:
+        shape, data = self.shape, self.gathered.data
+        if shape.fields:
+            selection = Selection(shape.fields, self.gathered.base)
+            data = selection.apply(data)
+            if selection.missing and check:
+                data = self.with_rare_fields(selection)
+        data = finished(data)
+        if shape.digits:
+            data = _rounded(data, shape.digits)
+        return without_empties(data) if shape.omit_empty else data
 
-def _check_names(selection: Selection, data: Any, left_out: dict[Steps, Any]) -> None:
-    for steps, rest in left_out.items():  # An optional field may first appear past the limit.
+    def with_rare_fields(self, selection: Selection) -> Any:
+        """An optional field may first appear past the rows that have been read."""
+        for steps, window in list(self.windows.items()):
+            if selection.missing and window.can_grow:
+                window.read(window.total or self.shape.max_tokens)
+                selection.apply(self.gathered.data)
+            if selection.missing and window.has_more and window.total and window.limit is not None:
+                rest: Any = [window.convert(len(window.rows), *row) for row in window.source]
+                for step in reversed(steps):
+                    rest = {step: rest} if type(step) is str else [rest]
+                selection.apply(rest)
         if selection.missing:
-            rest = [gathered(item) for item in rest]
-            for key in reversed(steps):
-                rest = {key: rest}
-            selection.apply(rest)
-    if selection.missing:
-        raise no_such_field(selection.missing[0], data)
+            raise no_such_field(selection.missing[0], self.gathered.data)
+        return selection.apply(self.gathered.data)
+
+    def read_more(self, shown: Any, edits: Edits, factor: float) -> bool:
+        """Read on in each array whose rows so far are all shown. Tell whether there was one."""
+        hungry = [w for steps, w in self.unfinished(shown) if w.can_grow and steps not in edits]
+        for window in hungry:
+            window.read(int(len(window.rows) * factor) + 1)
+        if hungry:
+            self.data = self.selected(check=False)
+        return bool(hungry)
+
+    def unfinished(self, shown: Any) -> Iterator[tuple[Steps, Window]]:
+        for steps, window in list(self.windows.items()):
+            if window.has_more and _at(shown, steps) is not _MISSING:
+                yield steps, window
+
+    def losses(self, shown: Any, edits: Edits) -> list[Loss]:
+        """List what the budget's edits and the windows leave out of `shown`."""
+        unread = {steps: _at(self.data, steps) for steps, _ in self.unfinished(shown)}
+        edits = {
+            steps: edit_of(value, len(value), int not in map(type, steps))
+            for steps, value in unread.items()
+        } | {**edits}
+        return [self.loss(steps, edit) for steps, edit in edits.items()]
+
+    def loss(self, steps: Steps, edit: Edit) -> Loss:
+        window = self.windows.get(steps)
+        start, total = (window.start, window.total) if window else (0, edit.size)
+        end = start + edit.kept
+        if edit.kind == "object":  # Its entries may have been dropped or put in another order.
+            places = {key: at for at, key in enumerate(_at(self.gathered.data, steps))}
+            missing = islice(_at(self.data, steps), edit.kept, None)
+            end = start + min([places[key] for key in missing], default=len(places))
+            total = total if window else len(places)
+        source = self.source_steps(steps)
+        path = format_path(source)
+        if self.gathered.matches is not None and not steps:
+            given = self.shape.path
+            path = given if isinstance(given, str) else format_path(given or ())
+        return Loss(source, path, edit.kind, start, end, total, edit.is_run)
+
+    def source_steps(self, steps: Steps) -> Steps:
+        source = [*steps]
+        for depth, step in enumerate(steps):
+            if type(step) is int and (window := self.windows.get(steps[:depth])):
+                source[depth] = window.origins[step]
+        if self.gathered.matches is not None and steps:
+            return *self.gathered.matches[int(source[0])].steps, *source[1:]
+        return *self.gathered.base, *source
+
+    def empty_tables(self) -> dict[str, list[str]]:
+        return {
+            format_path(self.source_steps(steps)): names
+            for steps, names in self.gathered.columns.items()
+            if _at(self.data, steps) is not _MISSING
+        }
+
+
+def _at(data: Any, steps: Steps) -> Any:
+    try:
+        for step in steps:
+            data = now(data[step])
+    except (LookupError, TypeError):
+        return _MISSING
+    return data
+
+
+def _rounded(value: Any, digits: int) -> Any:
+    if type(value) is dict:
+        return {key: _rounded(item, digits) for key, item in value.items()}
+    if type(value) in ARRAYS:
+        return [_rounded(item, digits) for item in value]
+    if type(value) is Decimal and digits < len(value.as_tuple().digits):
+        return Context(prec=digits).plus(value)
+    if type(value) is float and digits < 17 and isfinite(near := float(f"{value:.{digits}g}")):
+        return near
+    return value

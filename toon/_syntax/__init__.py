@@ -29,11 +29,14 @@ from toon._syntax.lines import END, Line, indent_cure, prepare_lines
 from toon._syntax.numbers import NUMBER, too_many_digits
 from toon._syntax.paths import (
     EVERY,
+    Found,
+    NoArray,
     Steps,
     ValuePath,
     array_at,
     first_step,
     format_path,
+    resolve,
     rest_after,
 )
 from toon._syntax.quoting import (
@@ -80,11 +83,13 @@ __all__ = [
     "SURROGATE",
     "TOKEN",
     "Fields",
+    "Found",
     "Header",
     "JsonReader",
     "JsonStream",
     "Line",
     "LineStream",
+    "NoArray",
     "Position",
     "Steps",
     "Stream",
@@ -116,6 +121,7 @@ __all__ = [
     "read_header",
     "read_key",
     "read_scalar",
+    "resolve",
     "rest_after",
     "scalar_reader",
     "scalar_writer",

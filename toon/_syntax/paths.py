@@ -17,6 +17,10 @@ _STEP = re.compile(
 _MOST_KEYS = 30
 
 
+class NoArray(ToonError):
+    value: Any  # What is there instead.
+
+
 class Found(NamedTuple):
     steps: Steps
     value: Any
@@ -75,7 +79,10 @@ def resolve(
             return Found(steps, value)
         outside = opened(value)
         step, after = first_step(rest)
-        if step is EVERY and (members := _members(outside)) is not None:
+        is_star = (
+            step == "*" and type(rest) is str and not (type(outside) is dict and step in outside)
+        )
+        if (step is EVERY or is_star) and (members := _members(outside)) is not None:
             results = [follow(item, after, (*steps, key)) for key, item in members]
             found = [each for r in results if r for each in (r if type(r) is list else [r])]
             return found if found or not results else None  # type: ignore[return-value]
@@ -120,7 +127,9 @@ def array_at(value: Any, path: ValuePath) -> Found:
     if isinstance(found, list):
         return Found((), [each.value for each in found])
     if type(found.value) not in (list, tuple):
-        raise ToonError(f"no array at {_spelled(path)}: {_describe(found)}")
+        error = NoArray(f"no array at {_spelled(path)}: {_describe(found)}")
+        error.value = found.value
+        raise error
     return found
 
 

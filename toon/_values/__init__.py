@@ -1,8 +1,9 @@
 """Python's objects to plain data. docs/types.md lists the mappings."""
 
 from toon._values.direct import direct_form
-from toon._values.laziness import Elements, lazy, opened, settled
+from toon._values.laziness import Elements, lazy, opened, settled, source_of
 from toon._values.normalise import copy_plain, plain, plain_rows, row_source, spooled
+from toon._values.plainness import is_plain
 from toon._values.table import Table
 from toon._values.table_rows import column_names
 
@@ -12,11 +13,13 @@ __all__ = [
     "column_names",
     "copy_plain",
     "direct_form",
+    "is_plain",
     "lazy",
     "opened",
     "plain",
     "plain_rows",
     "row_source",
     "settled",
+    "source_of",
     "spooled",
 ]

@@ -108,6 +108,11 @@ def opened(value: Any) -> Any:
     return value.outside
 
 
+def source_of(value: Any) -> Any:
+    """Return a value as its owner holds it."""
+    return value.source if type(value) is Lazy else value
+
+
 def settled(value: Any) -> Any:
     """Return the plain data for a value that may be lazy, or hold lazy ones."""
     if type(value) is Lazy:

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,13 +10,14 @@ from toon._prompt import FORMATS
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that `emit` reads. A short flag that the parser has already stays its own.
+    """Add the flags that `emit` reads. A flag that the tool has itself stays its own.
 
     >>> parser = argparse.ArgumentParser()
     >>> add_output_arguments(parser)
     >>> parser.parse_args(["--output", "json"]).format
     'json'
     """
+    _add_when_parsing(parser)
     add = _adder(parser.add_argument_group("output"))
     add("-f", "--format", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
     add(
@@ -44,6 +45,33 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
             add(*flags, action="store_true", help=meaning)
 
 
+def _add_when_parsing(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that give way to a tool's own, once the tool has added all of those."""
+
+    def add_the_rest(words: Sequence[str]) -> None:
+        stems = {word.partition("=")[0] for word in words if word.startswith("--") and word != "--"}
+        for name, details in _YIELDING.items():
+            flag = f"--{name}"
+            # It would make a working abbreviation ambiguous.
+            if not any(flag != stem and flag.startswith(stem) for stem in stems):
+                with suppress(argparse.ArgumentError):
+                    group.add_argument(
+                        flag, dest=PREFIX + name, default=argparse.SUPPRESS, **details
+                    )
+
+    def wrap(method: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapped(*given: Any, **named: Any) -> Any:
+            words = given[0] if given else named.get("args")
+            add_the_rest(sys.argv[1:] if words is None else words)
+            return method(*given, **named)
+
+        return wrapped
+
+    group = parser.add_argument_group("selection", conflict_handler="error")
+    for name in ("parse_known_args", "parse_known_intermixed_args", "format_help"):
+        setattr(parser, name, wrap(getattr(parser, name)))
+
+
 def _adder(group: Any) -> Callable[..., None]:
     def add(*flags: str, **details: Any) -> None:
         try:
@@ -66,3 +94,17 @@ def at_least(least: int) -> Callable[[str], int]:
         return min(int(text), sys.maxsize - 1)  # Nothing is that large, and slices stop there.
 
     return whole_number
+
+
+PREFIX = "toon_"  # Of these flags' attributes, which must not be taken for a tool's own.
+_SWITCH = argparse.BooleanOptionalAction
+_YIELDING: dict[str, dict[str, Any]] = {
+    "outline": {"action": "store_true", "help": "print a map of the paths instead of the data"},
+    "path": {"metavar": "A.B[0]", "help": "take only the value at this path"},
+    "where": {"action": "append", "metavar": "A=B", "help": "keep the records that meet this"},
+    "offset": {"type": at_least(0), "metavar": "N", "help": "skip N records, keys or characters"},
+    "exclude": {"action": "append", "metavar": "A,*_B", "help": "drop these keys at any depth"},
+    "digits": {"type": at_least(1), "metavar": "N", "help": "round floats to N significant digits"},
+    "shorten": {"action": _SWITCH, "help": "to fit --max-tokens, cut inside records too"},
+    "legend": {"action": _SWITCH, "help": "explain the marks of packed or dense text on top"},
+}

@@ -7,10 +7,19 @@ from typing import Any
 
 from toon._errors import plural
 from toon._options import WriteOptions, write_options
-from toon._prompt import FORMATS, Shape, counter_for, outermost_arrays, render_text
+from toon._prompt import (
+    FORMATS,
+    Shape,
+    checked_shape,
+    counter_for,
+    outermost_arrays,
+    render_text,
+    write_outline,
+)
 from toon._steps import write_pieces
 from toon._syntax import write_json
 from toon._values import plain_rows, row_source
+from toon.cli._arguments import PREFIX
 from toon.cli._config import Config, checked
 from toon.cli._console import Console, Level
 from toon.cli._files import output_to
@@ -50,17 +59,30 @@ class Printer:
         self.flag = vars(args).get
         self.console = console
         self.config = Config(console.app)
-        self.shape = Shape()
-        if not self.flag("full"):
-            is_default = self.flag("fields") is None
-            self.shape = Shape(
-                default_fields or None if is_default else self.flag("fields"),
-                self.flag("limit"),
-                bool(self.flag("omit_empty")),
-                self.flag("max_tokens"),
-                fields_may_be_absent=is_default,
-            )
+        self.shape = self.shape_from_flags(default_fields)
         self.rows = 0
+
+    def shape_from_flags(self, default_fields: str | Iterable[str] | None) -> Shape:
+        flag, is_default = self.flag, self.flag("fields") is None
+        if flag("full"):
+            return checked_shape(flag(PREFIX + "path"))
+        shape = checked_shape(
+            flag(PREFIX + "path"),
+            flag(PREFIX + "where"),
+            flag(PREFIX + "offset") or 0,
+            flag("limit"),
+            flag("fields")
+            if not is_default
+            else None
+            if flag(PREFIX + "outline")
+            else default_fields or None,
+            ",".join(flag(PREFIX + "exclude") or ()),
+            bool(flag("omit_empty")),
+            flag(PREFIX + "digits"),
+            flag("max_tokens"),
+            flag(PREFIX + "shorten"),
+        )
+        return shape._replace(fields_may_be_absent=is_default)
 
     def setting(self, key: str, flag: str | None = None, default: str | None = None) -> Any:
         setting = self.config.find(key, flag, default)
@@ -70,11 +92,17 @@ class Printer:
     def can_stream(self, format: str) -> bool:
         """A selection, a budget and statistics each have to see all the rows."""
         is_whole = self.shape._replace(fields_may_be_absent=False) == Shape()
-        return is_whole and format in ("toon", "jsonl") and not self.flag("stats")
+        return (
+            is_whole
+            and format in ("toon", "jsonl")
+            and not (self.flag("stats") or self.flag(PREFIX + "outline"))
+        )
 
     def gathers(self, format: str) -> bool:
         """Tell whether printing a stream would hold all of it."""
-        return self.shape.limit is None and not self.can_stream(format)
+        return (
+            self.shape.limit is None and not self.shape.max_tokens and not self.can_stream(format)
+        )
 
     def print(self, data: Any, format: str, options: WriteOptions) -> None:
         must_count = self.flag("stats") or self.shape.max_tokens or format == "auto"
@@ -83,11 +111,15 @@ class Printer:
             self.setting("tokenizer", tokenizer) if must_count or tokenizer else None
         )
         rendered = None
-        if isinstance(data, Iterator) and (rows := row_source(data)) is not None:
-            data = self.counted(rows)
+        options = options._replace(legend=self.flag(PREFIX + "legend"))
         with self.console.timing("writing"):
-            if isinstance(data, Iterator) and self.can_stream(format):
-                pieces = _stream(data, format, options)
+            if self.flag(PREFIX + "outline"):
+                format, pieces = (
+                    "toon",
+                    iter([write_outline(data, self.shape, counter, "\n"), "\n"]),
+                )
+            elif isinstance(data, Iterator) and self.can_stream(format):
+                pieces = _stream(self.counted(row_source(data) or data), format, options)
             else:
                 rendered = render_text(data, format, self.shape, options, counter, end="\n")
                 self.rows = sum(len(array) for _, array in outermost_arrays(rendered.data))
@@ -111,7 +143,9 @@ class Printer:
         rows = plural(f"{self.rows:,}", "row")
         lines = [f"{rows}{details}{f', in the file {path}' if path else ''}"]
         if tokens > _MANY_TOKENS:
-            lines.append("hint: --fields and --limit make this smaller")
+            lines.append(
+                "hint: --fields and --limit make this smaller; --outline shows what there is"
+            )
         suffix = path.rpartition(".")[2].lower()
         if suffix in FORMATS and suffix != format.partition("-")[0]:
             lines.append(f"hint: {path} holds {format}; its name sets no format, -f {suffix} does")

@@ -11,7 +11,7 @@ from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
 from toon._syntax import (
     Header,
     JsonStream,
-    array_at,
+    NoArray,
     end_of_key,
     may_round,
     read_exact,
@@ -76,9 +76,10 @@ def _header(line: str) -> Header | None:
 
 
 def read_toon(
-    source: Source, path: str | None, lazily: bool, indent: int | None, warn: Warn, **options: Any
+    source: Source, path: str | None, indent: int | None, warn: Warn, **options: Any
 ) -> Any:
-    """Return the document or the array at `path`; `lazily` allows an iterator over its rows."""
+    """Return the document, or what is at `path`: as an iterator over its rows, if it can be."""
+    lazily = path is not None
     if not lazily:
         source.check_whole()
     start, lines = peek(split_lines(source), 1, _is_content)
@@ -90,12 +91,16 @@ def read_toon(
     if not options["unpack"]:
         lines = _watch_for_marks(lines, warn)
     if lazily and (path or (start and _opens_root_array(start[0]))):
-        return toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
+        rows = toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
+        try:
+            return chain([*islice(rows, 1)], rows)
+        except NoArray as error:
+            return error.value
     text = "\n".join(lines)
     value = toon.loads(text, parse_float=read_exact if may_round(text) else None, **options)
     if type(value) is str and start[0][0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
-    return array_at(value, path).value if path else value
+    return value
 
 
 def _opens_root_array(line: str) -> bool:

@@ -2,14 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._options import write_options
 from toon._prompt import TOON_FORMATS
-from toon._syntax import array_at
+from toon.cli._arguments import PREFIX
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
 from toon.cli._files import flush_stdout
@@ -63,12 +63,17 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
         raise ToonError("stdin is closed; name a file or pipe data in")
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if from_stdin else stack.enter_context(open(args.file, "rb"))
-        is_gathered = printer.gathers(format) or bool(args.path and not decoding)
+        path = printer.shape.path
+        is_gathered = printer.gathers(format) or bool(path and not decoding)
         source = Source(file, args.max_size, is_gathered, _between_reads(console))
         is_read = False
         try:  # Rows are read while they are written, so a fault in the input may arise in either.
             with console.timing("reading"):
-                data = _read(source, args, decoding, format == "jsonl", console)
+                lazily = decoding and format == "jsonl" and not args.repair
+                lazily = lazily and not printer.flag(PREFIX + "outline")
+                data = _read(source, args, decoding, (path or "") if lazily else None, console)
+            if lazily:  # The reader has followed the path.
+                printer.shape = printer.shape._replace(path=None)
             is_read = True
             printer.print(data, format, options)
         except ToonDecodeError as error:
@@ -92,23 +97,25 @@ def _is_decoding(args: argparse.Namespace) -> bool:
 def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
     """A flag for a TOON style outranks the environment and the config, as any flag does."""
     format: str = printer.setting("format", args.format, "json" if decoding else "toon")
-    if args.canonical and (args.pack or args.format == "toon-packed"):
+    flag, packed = ("--dense", "toon-dense") if args.dense else ("--pack", "toon-packed")
+    packs = args.pack or args.dense
+    if args.canonical and (packs or args.format in TOON_FORMATS[1:]):
         raise UsageError("--canonical cannot be packed: the official encoder never packs")
     if args.format is None:
         if decoding:
             format = "json" if format in _MAY_BE_TOON else format
-        elif args.pack or args.canonical:
+        elif packs or args.canonical:
             format = "toon"
-    if args.pack and format not in TOON_FORMATS:
+    if packs and format not in TOON_FORMATS:
         cure = "to read packed text, pass --unpack" if decoding else "drop one"
-        raise UsageError(f"--pack writes TOON, but the output is {format}; {cure}")
+        raise UsageError(f"{flag} writes TOON, but the output is {format}; {cure}")
     if args.comment is not None and format not in _MAY_BE_TOON:
         printer.console.lost_data(f"{format} has no comments, so --comment is left out")
-    return "toon-packed" if args.pack else format
+    return packed if packs and format != "toon-dense" else format
 
 
 def _read(
-    source: Source, args: argparse.Namespace, decoding: bool, lazily: bool, console: Console
+    source: Source, args: argparse.Namespace, decoding: bool, streamed: Any, console: Console
 ) -> Any:
     strict, warn = not args.no_strict, console.lost_data
     if args.repair:
@@ -118,12 +125,10 @@ def _read(
         data = reply.value
     elif decoding:
         options = {"strict": strict, "unpack": args.unpack, "max_expansion": args.max_expansion}
-        return read_toon(source, args.path, lazily, args.indent, warn, **options)
+        return read_toon(source, streamed, args.indent, warn, **options)
     else:
         by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
         data = read_json(source, strict, warn, is_jsonl=args.jsonl or by_name)
-    if args.path:
-        return array_at([*data] if isinstance(data, Iterator) else data, args.path).value
     return data
 
 

@@ -13,8 +13,9 @@ _EXAMPLES = """\
 examples:
   toon data.json                      JSON, or a stream of JSON values, to TOON
   toon data.toon                      TOON to JSON; from a pipe, pass -d
-  toon data.json --pack --stats       fewer tokens for nested data, and a comparison
-  toon data.json --fields id,name --max-tokens 2000
+  toon data.json --dense --stats      the fewest tokens for nested data, and a comparison
+  toon data.json --outline            what is in it, and what each part costs
+  toon data.json --path items --where state=open --fields id,name --max-tokens 2000
   toon rows.toon -f jsonl             stream rows out
   toon -d --repair reply.txt          find and repair the data in a model's reply
   toon config output.format auto      set a default; see toon config --help
@@ -41,8 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("-d", "--decode", action="store_true", help="read TOON (the default for a .toon file)")
     add = reading.add_argument
     add("--jsonl", action="store_true", help="read JSON Lines, even if there is only one or none")
-    add("--path", metavar="A.B", help="take only the array at this path")
-    add("--unpack", action="store_true", help="read packed TOON")
+    add("--unpack", action="store_true", help="read packed or dense TOON")
     add("--repair", action="store_true", help="read a model's reply, and list the repairs")
     add(
         "--no-strict",
@@ -68,6 +68,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("TOON style").add_argument
     add("--pack", action="store_true", help="make tables of nested and ragged records")
+    add("--dense", action="store_true", help="pack, and say once whatever repeats")
     add("--canonical", action="store_true", help="write exactly what the official encoder does")
     add("--delimiter", type=_delimiter, metavar="D", help="comma, tab, pipe, or the character")
     add("--indent", type=_indent, metavar="N", help="spaces a level of TOON or JSON (2)")

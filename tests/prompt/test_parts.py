@@ -1,0 +1,169 @@
+"""path, where, offset, exclude, globs and digits."""
+
+import dataclasses
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+from itertools import count
+
+import pytest
+
+import toon
+
+ISSUES = [
+    {
+        "id": 1,
+        "state": "open",
+        "title": "A Crash",
+        "stars": 150,
+        "user": {"login": "bot"},
+        "tags": ["a"],
+    },
+    {
+        "id": 2,
+        "state": "shut",
+        "title": "Typo",
+        "stars": 99.5,
+        "user": {"login": "ada"},
+        "tags": [],
+    },
+    {"id": 3, "state": "open", "title": "7", "stars": None, "user": None, "tags": ["a", "b"]},
+]
+REPORT = {"runs": [{"tool": "lint", "results": ISSUES}], "a.b": "dotted"}
+
+
+def shaped(value, **options):
+    return toon.render(value, "dict", **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"path": "runs[0].tool"}, "lint"),
+        ({"path": ["runs", 0, "results", 1, "user"]}, {"login": "ada"}),
+        ({"path": "['a.b']", "offset": 2, "limit": 3}, "tte"),
+        ({"path": "runs[0].results", "offset": 1, "limit": 1, "fields": "id"}, [{"id": 2}]),
+        (
+            {"path": "runs[0].results", "where": "state=open", "offset": 1, "fields": "id"},
+            [{"id": 3}],
+        ),
+        ({"path": "runs[0].results[0]", "offset": 1, "limit": 1}, {"state": "open"}),
+        ({"path": "runs[*].results[*].id", "limit": 2}, [1, 2]),
+        ({"path": "runs[0].results", "fields": "runs[*].results[*].id", "limit": 1}, [{"id": 1}]),
+        ({"path": "runs[0].results", "offset": 9}, []),
+    ],
+)
+def test_a_part_is_selected(options, expected):
+    assert shaped(REPORT, **options) == expected
+    assert shaped({"runs": iter(REPORT["runs"]), "a.b": "dotted"}, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("where", "ids"),
+    [
+        ("state=open", [1, 3]),
+        ("user.login!=bot", [2, 3]),
+        ("stars>100", [1]),
+        ("stars <= 99.5", [2]),
+        ("stars=null", [3]),
+        ("stars=150.0", [1]),
+        ("title~crash", [1]),
+        ("title!~crash", [2, 3]),
+        ("title=7", [3]),
+        ('id="1"', []),
+        ("title>B", [2]),
+        ("tags=b", [3]),
+        (["state=open", "id>1"], [3]),
+        (lambda issue: issue["id"] % 2, [1, 3]),
+    ],
+)
+def test_where(where, ids):
+    expected = [issue for issue in ISSUES if issue["id"] in ids]
+    assert shaped(ISSUES, where=where) == shaped(iter(ISSUES), where=where) == expected
+    envelope = {"total": 3, "names": ["x"], "items": ISSUES}
+    assert shaped(envelope, where=where) == envelope | {"items": expected}
+    by_key = {f"k{issue['id']}": issue for issue in ISSUES}
+    assert callable(where) or list(shaped(by_key, where=where).values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "options", "cause"),
+    [
+        (ISSUES, {"where": "stat=open"}, "did you mean state"),
+        ({"items": ISSUES}, {"where": "stat!=open"}, "did you mean state"),
+        (({"id": n} for n in count()), {"where": "di=3", "limit": 1}, "no field matches 'di'"),
+        (ISSUES, {"where": "state"}, "cannot read the condition"),
+        (ISSUES, {"where": "stars>many"}, "holds numbers"),
+        ({"a": 1}, {"where": "a=1"}, "needs records"),
+        ({"items": ISSUES}, {"offset": 2}, "give that array's path"),
+        (REPORT, {"path": "runs[0].reslts"}, r"runs\[0\] is an object with the keys tool, results"),
+        (REPORT, {"path": "runs[3]"}, "runs is an array of 1"),
+        (REPORT, {"digits": 0}, "digits must be"),
+    ],
+)
+def test_a_request_that_cannot_be_met_names_the_cause(value, options, cause):
+    with pytest.raises(toon.ToonError, match=cause):
+        toon.render(value, **options)
+
+
+def test_no_records_are_no_error():
+    assert shaped({"items": []}, where="state=open") == {"items": []}
+
+
+RECORD = {"id": 1, "a_url": "u", "user": {"id": 2, "b_url": "v"}, "l": {"k8s.io/app": "x", "n": 1}}
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"exclude": "*_url,l"}, {"id": 1, "user": {"id": 2}}),
+        ({"exclude": ["user.id", "l.*", "absent"]}, RECORD | {"user": {"b_url": "v"}, "l": {}}),
+        ({"exclude": "k8s.io/app"}, RECORD | {"l": {"n": 1}}),
+        ({"exclude": "[*].id"}, {key: RECORD[key] for key in ("a_url", "user", "l")}),
+        ({"fields": "*_url,id"}, {"a_url": "u", "id": 1}),
+        ({"fields": "user.*", "exclude": "id"}, {"user": {"b_url": "v"}}),
+    ],
+)
+def test_exclude_and_globs(options, expected):
+    assert repr(shaped([RECORD], **options)) == repr([expected])
+
+
+def test_a_key_of_exactly_that_name_wins_over_a_glob():
+    assert shaped([{"ab": 1}, {"a*": 2, "ab": 3}], fields="a*") == [{}, {"a*": 2}]
+
+
+@pytest.mark.parametrize(
+    "options", [{"fields": "id"}, {"exclude": "other"}, {"fields": "id", "max_tokens": 99}]
+)
+def test_what_is_dropped_is_never_converted(options):
+    @dataclasses.dataclass
+    class Row:
+        id: int
+        other: object
+
+    cycle, numbers, seen = [], count(), []
+    cycle.append(cycle)
+    rows = [Row(0, cycle), Row(1, numbers), Row(2, object())]
+    for value in (rows, iter(rows)):
+        assert shaped({"rows": value}, default=seen.append, **options) == {
+            "rows": [{"id": n} for n in range(3)]
+        }
+    assert shaped(rows[2], default=seen.append, **options) == {"id": 2}
+    assert (seen, next(numbers)) == ([], 0)
+
+
+def test_what_is_kept_must_convert():
+    with pytest.raises(toon.ToonEncodeError, match=r"rows\[1\].at: cannot encode"):
+        toon.render({"rows": [{"at": 1}, {"at": b""}]}, path="rows", offset=1, fields="at")
+
+
+def test_digits_rounds_floats_only():
+    value = [3.14159, 123456.0, 123456, 1e-7 / 3, Decimal("0.1234567890123456789012"), 1.797e308]
+    assert toon.render(value, digits=3) == "[6]: 3.14,123000,123456,3.33e-8,0.123,1.797e+308"
+
+
+def test_an_empty_table_tells_its_columns():
+    assert toon.render(toon.Table([], ["a", "b"]), "auto") == "# no rows; the columns are a, b\n[]"
+    with closing(sqlite3.connect(":memory:")) as db:
+        text = toon.render({"users": db.execute("select 1 id, 2 name where 0")}, max_tokens=500)
+    assert text == "# users: no rows; the columns are id, name\nusers: []"
