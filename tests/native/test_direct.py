@@ -67,6 +67,8 @@ direct = (
     st.builds(dt.datetime.replace, st.datetimes(), tzinfo=zones)
     | st.builds(dt.time.replace, st.times(), tzinfo=zones)
     | st.dates()
+    | st.decimals()
+    | st.from_regex(r"-?[019]{1,23}(\.[0019]{1,20})?", fullmatch=True).map(Decimal)
     | st.integers(0, 2**128 - 1).map(lambda n: uuid.UUID(int=n))
     | st.sampled_from([MOMENT, *Mixed, *Size, *Renamed])
 )
@@ -118,7 +120,11 @@ def test_both_paths_write_long_strings_alike(text, at, piece, style):
 
 def test_the_usual_types_are_not_declined():
     row = Pair(Swapped(MOMENT.replace(tzinfo=dt.UTC), MOMENT.date()), uuid.UUID(int=1))
-    value = {"rows": [row, row], "items": [row, Size.SMALL, MOMENT.time()], "row": row}
+    value = {
+        "rows": [row, row],
+        "items": [row, Size.SMALL, MOMENT.time(), Decimal("1.50")],
+        "row": row,
+    }
     assert _native.encode(value, None, 2, False, direct_form) == toon.dumps(value, comment="")[2:]
 
 
@@ -203,7 +209,7 @@ def test_records_that_another_thread_changes_do_no_harm():
 
     def change():
         for n in range(20_000):
-            rows[n % 50] = Pair(str(n), {"at": Decimal(n) if n % 99 == 0 else MOMENT})
+            rows[n % 50] = Pair(str(n), {"at": range(1) if n % 99 == 0 else MOMENT})
             rows[n % 47].a = str(-n)
             rows[n % 43].b["at"] = MOMENT.replace(microsecond=n)
 
@@ -266,7 +272,7 @@ class Columns:
 ZONED = [MOMENT.replace(tzinfo=zone) for zone in (dt.UTC, dt.timezone(DAY), Zone(lambda: DAY))]
 ROW = Pair(Swapped(ZONED[0], uuid.UUID(int=2**127)), Mixed.TEXT)
 VALUE = {"rows": [ROW, ROW], "taken back": [ROW, ROW, 1], "times": ZONED, "row": ROW}
-ENDS = [1, Decimal(1), 1j, without_b(), {1: 2}, Mixed.LIST, "\ud800"]
+ENDS = [1, Decimal("1.5"), Decimal("1e30"), 1j, without_b(), {1: 2}, Mixed.LIST, "\ud800"]
 
 
 def write_each(**options):

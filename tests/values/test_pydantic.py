@@ -60,8 +60,10 @@ def test_serializers_and_excluded_fields_apply(p):
 
 
 def test_a_mask_for_json_applies_at_any_depth(p):
+    hidden = p.PlainSerializer(lambda _: "***", when_used="json")
+
     class Login(p.BaseModel):
-        key: Annotated[str, p.PlainSerializer(lambda _: "***", when_used="json")]
+        key: Annotated[str, hidden]
         pin: str
 
         @p.field_serializer("pin")
@@ -85,6 +87,8 @@ def test_a_mask_for_json_applies_at_any_depth(p):
         nested(60, lambda inner: anything(v=[inner]), login),
         holder(p, p.SerializeAsAny[p.BaseModel])(v=login),
         p.RootModel[Any](login),
+        anything(v=collections.deque([login])),
+        holder(p, enum.Enum("Kind", "ONE") | Annotated[str, hidden])(v="secret"),
     ):
         text = toon.dumps(value)
         assert "secret" not in text
@@ -245,6 +249,20 @@ def test_an_overridden_model_dump_applies(p):
     assert user == User(price=EXACT)
 
 
+def test_the_options_of_an_overridden_model_dump_reach_into_untyped_fields(p):
+    def overridden(**own):
+        class Event(p.BaseModel):
+            v: Any
+
+            def model_dump(self, **options):
+                return super().model_dump(**own, **options)
+
+        return Event
+
+    assert data(overridden(exclude={"v": {"key"}})(v={"key": 1, "a": 2})) == {"v": {"a": 2}}
+    assert data(overridden(exclude_none=True)(v=[holder(p, Any)(v=None)])) == {"v": [{}]}
+
+
 def test_a_class_that_deferred_its_build_is_written(p):
     assert data(holder(p, Decimal, defer_build=True).model_construct(v=EXACT)) == {"v": EXACT}
 
@@ -264,6 +282,9 @@ def test_what_pydantic_does_not_know_goes_to_our_converters_and_the_hook(p):
     values = [np.float32(0.1), np.arange(2), pd.NaT, pd.DataFrame({"a": [1]}), range(1), Odd()]
     expected = [0.1, [0, 1], None, [{"a": 1}], [0], "odd"]
     assert data(holder(p, Any)(v=values), default=lambda _: "odd") == {"v": expected}
+    for annotation in (Any, dict, dict[Any, Decimal]):
+        keyed = holder(p, annotation)(v={np.int64(1): EXACT, np.int64(2): EXACT})
+        assert data(keyed) == {"v": {"1": EXACT, "2": EXACT}}
     assert data(holder(p, np.ndarray)(v=np.arange(2))) == {"v": [0, 1]}
     with pytest.raises(toon.ToonEncodeError, match=r"\[1\].v\[5\]: cannot encode .* Odd"):
         toon.dumps([holder(p, Any)(v=v) for v in (1, values)])
@@ -297,6 +318,12 @@ def test_an_error_names_the_model_in_a_long_list(p, write):
     model = holder(p, Annotated[int, p.PlainSerializer(lambda n: 1 / (n - 270))])
     with pytest.raises(toon.ToonEncodeError, match=r"^rows\[270\]: pydantic cannot.*by zero"):
         write({"rows": [model(v=n) for n in range(300)]})
+
+
+@pytest.mark.parametrize("annotation", [Any, dict])
+def test_a_key_that_nobody_knows_is_an_error(p, annotation):
+    with pytest.raises(toon.ToonEncodeError, match="a key is of a type"):
+        toon.dumps(holder(p, annotation)(v={object(): 1, object(): 2}))
 
 
 def test_a_cycle_through_a_model_is_an_error(p):

@@ -19,37 +19,49 @@ void close_kinds(Kinds *kinds)
     Py_CLEAR(kinds->zone);
 }
 
-/* These are known by name, so that neither side need import their module. */
-static Form built_in_form(PyTypeObject *type)
+/* Each scalar's name, and what is read of it. Those of datetime are the names of its types, so
+ * that neither side need import that module. The others are answers of direct_form. */
+static const char *const SCALARS[RECORD][2] = {
+    [DATETIME] = {"datetime.datetime", "utcoffset"},
+    [DATE] = {"datetime.date", "utcoffset"},
+    [TIME] = {"datetime.time", "utcoffset"},
+    [UUID] = {"uuid", "int"},
+    [DECIMAL] = {"decimal", "__str__"},
+    [ENUM] = {"enum", "_value_"},
+};
+
+static bool name_scalar(Kind *kind, const char *name, Form first, Form last)
 {
-    if (type->tp_flags & Py_TPFLAGS_HEAPTYPE) return UNKNOWN;
-    if (!strcmp(type->tp_name, "datetime.datetime")) return DATETIME;
-    if (!strcmp(type->tp_name, "datetime.date")) return DATE;
-    return strcmp(type->tp_name, "datetime.time") ? UNKNOWN : TIME;
+    for (Form form = first; name && form <= last; form++) {
+        if (strcmp(name, SCALARS[form][0])) continue;
+        kind->detail = PyUnicode_InternFromString(SCALARS[form][1]);
+        kind->form = kind->detail ? form : UNKNOWN;
+        return true;
+    }
+    return false;
 }
 
-static Form answered_form(PyObject *answer)
+static void ask_python(Kind *kind, PyObject *direct_form)
 {
-    if (PyTuple_CheckExact(answer)) return RECORD;
-    if (!PyUnicode_CheckExact(answer)) return PyCallable_Check(answer) ? FRAME : UNKNOWN;
-    return PyUnicode_CompareWithASCIIString(answer, "int") ? ENUM : UUID;
+    PyObject *answer = PyObject_CallOneArg(direct_form, (PyObject *)kind->type);
+    if (answer && PyUnicode_CheckExact(answer)) {
+        name_scalar(kind, PyUnicode_AsUTF8(answer), UUID, ENUM);
+        Py_DECREF(answer);
+    } else if ((kind->detail = answer)) {
+        kind->form = PyTuple_CheckExact(answer) ? RECORD : answer == Py_None ? UNKNOWN : FRAME;
+    }
 }
 
 const Kind *learn_kind(Kinds *kinds, PyObject *value)
 {
     static const Kind unknown = {0};
-    if (!kinds->direct_form || kinds->count == (int)Py_ARRAY_LENGTH(kinds->known) ||
-        PyErr_Occurred())
-        return &unknown;
+    bool is_full = kinds->count == (int)Py_ARRAY_LENGTH(kinds->known);
+    if (!kinds->direct_form || is_full || PyErr_Occurred()) return &unknown;
     Kind *kind = &kinds->known[kinds->count++];
-    PyObject *type = Py_NewRef(Py_TYPE(value));
-    *kind = (Kind){(PyTypeObject *)type, built_in_form(Py_TYPE(value)), NULL, Py_NewRef(value)};
-    if (kind->form != UNKNOWN) {
-        kind->detail = PyUnicode_InternFromString("utcoffset");
-    } else if ((kind->detail = PyObject_CallOneArg(kinds->direct_form, type))) {
-        kind->form = answered_form(kind->detail);
-    }
-    if (!kind->detail) kind->form = UNKNOWN;
+    PyTypeObject *type = (PyTypeObject *)Py_NewRef(Py_TYPE(value));
+    *kind = (Kind){type, UNKNOWN, NULL, Py_NewRef(value)};
+    if (type->tp_flags & Py_TPFLAGS_HEAPTYPE || !name_scalar(kind, type->tp_name, DATETIME, TIME))
+        ask_python(kind, kinds->direct_form);
     decline_error();
     return kind;
 }

@@ -10,12 +10,12 @@
 #include "native.h"
 
 /* The scalars come first. */
-typedef enum { UNKNOWN, DATETIME, DATE, TIME, UUID, ENUM, RECORD, FRAME } Form;
+typedef enum { UNKNOWN, DATETIME, DATE, TIME, UUID, DECIMAL, ENUM, RECORD, FRAME } Form;
 
 typedef struct {
     PyTypeObject *type;
     Form form;
-    PyObject *detail; /* The attribute that holds a scalar, a record's names, a frame's reader. */
+    PyObject *detail; /* The attribute to read of a scalar, a record's names, a frame's reader. */
     PyObject *sample; /* The value that was asked about, so that it outlives the question. */
 } Kind;
 

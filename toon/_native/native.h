@@ -98,11 +98,12 @@ typedef struct {
     PyObject *containers[MAX_DEPTH];
 } Ancestors;
 
-/* Step into a container and hold it. Decline a cycle, and nesting past the limit. */
+/* Step into a container and hold it. Decline nesting past the limit, and a cycle. Every cycle
+ * gets deep, so the usual depths need no search. */
 static inline PyObject *enter(Ancestors *ancestors, PyObject *container)
 {
     if (ancestors->count == MAX_DEPTH) return NULL;
-    for (int i = 0; i < ancestors->count; i++)
+    for (int i = 0; ancestors->count >= 8 && i < ancestors->count; i++)
         if (ancestors->containers[i] == container) return NULL;
     PyObject *held = hold(container);
     if (held) ancestors->containers[ancestors->count++] = container;

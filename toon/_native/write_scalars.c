@@ -59,10 +59,32 @@ static inline bool write_float(Writer *w, double value)
     return true;
 }
 
+/* Write a Decimal of everyday size: its own digits, less the zeros that end its fraction. */
+static bool write_decimal(Writer *w, PyObject *value)
+{
+    Py_INCREF(value);
+    PyObject *digits = PyObject_Str(value);
+    Py_DECREF(value);
+    Span text;
+    bool ok = digits && utf8_of(digits, &text);
+    size_t whole = ok ? strspn(text.at, "-0123456789") : 0;
+    ok = ok && whole <= 21 && text.at + strspn(text.at, "-.0123456789") == text.end;
+    while (ok && text.end > text.at + whole && (text.end[-1] == '0' || text.end[-1] == '.'))
+        text.end--;
+    if (ok && span_is(text, "-0")) text.at++;
+    if ((ok = ok && reserve(w, text.end - text.at))) {
+        memcpy(w->at, text.at, (size_t)(text.end - text.at));
+        w->at += text.end - text.at;
+    }
+    Py_XDECREF(digits);
+    return ok;
+}
+
 /* Write a scalar that is not plain. Only a colon could make a time or a UUID need quotes. */
 static bool write_direct(Writer *w, PyObject *value, int position)
 {
     const Kind *kind = kind_of(&w->kinds, value);
+    if (kind->form == DECIMAL) return write_decimal(w, value);
     if (kind->form == ENUM) {
         PyObject *inner = attribute(value, kind->detail);
         bool ok = inner && !(Py_TYPE(inner)->tp_flags & Py_TPFLAGS_HEAPTYPE) &&
@@ -79,9 +101,8 @@ static bool write_direct(Writer *w, PyObject *value, int position)
     return true;
 }
 
-bool write_scalar(Writer *w, PyObject *value, int position)
+bool write_other_scalar(Writer *w, PyObject *value, int position)
 {
-    if (PyUnicode_CheckExact(value)) return write_string(w, value, position);
     if (PyLong_CheckExact(value)) {
         int overflow;
         long long number = PyLong_AsLongLongAndOverflow(value, &overflow);

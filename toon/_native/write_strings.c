@@ -19,6 +19,30 @@ static const uint8_t KINDS[256] = {
     ['['] = OPEN_BRACKET, [']'] = CLOSE_BRACKET, ['{'] = BRACE, ['}'] = BRACE,
 };
 
+#define BLOCK 16
+
+/* Count the bytes of a block before the first that is UNSAFE, `one` or `other`. */
+static inline int safe_bytes(const void *block, char one, char other)
+{
+#if defined(__GNUC__) && PY_LITTLE_ENDIAN
+    typedef uint8_t Bytes __attribute__((vector_size(BLOCK)));
+    typedef uint64_t Halves __attribute__((vector_size(BLOCK)));
+    Bytes bytes;
+    memcpy(&bytes, block, BLOCK);
+    Halves stops = (Halves)((bytes < ' ') | (bytes == '"') | (bytes == (uint8_t)one) |
+                            (bytes == (uint8_t)other));
+    if (!(stops[0] | stops[1])) return BLOCK;
+    return stops[0] ? __builtin_ctzll(stops[0]) / 8 : 8 + __builtin_ctzll(stops[1]) / 8;
+#else
+    const char *at = block;
+    int count = 0;
+    while (count < BLOCK && KINDS[(uint8_t)at[count]] != UNSAFE && at[count] != one &&
+           at[count] != other)
+        count++;
+    return count;
+#endif
+}
+
 static inline unsigned copy_four(char *to, const char *from)
 {
     const uint8_t *bytes = (const uint8_t *)from;
@@ -27,7 +51,7 @@ static inline unsigned copy_four(char *to, const char *from)
     return kinds;
 }
 
-/* Most strings go bare, so copy one while finding which kinds of character it holds. */
+/* Copy a text, and find which kinds of character it holds. */
 static inline unsigned copy_and_classify(char *to, Span text)
 {
     Py_ssize_t size = text.end - text.at;
@@ -40,39 +64,37 @@ static inline unsigned copy_and_classify(char *to, Span text)
     return kinds | copy_four(to + size - 4, text.end - 4);
 }
 
-#define BLOCK 16
-
-/* Copy a block, and count its bytes before the first that is UNSAFE, `one` or `other`. */
-static inline int copy_block(char *to, const char *from, char one, char other)
+/* Copy a text of `part` to twice as many bytes by its two ends, and leave those in `ends`. */
+static inline void copy_ends(char *to, Span text, size_t part, uint64_t ends[2])
 {
-    memcpy(to, from, BLOCK);
-#if defined(__GNUC__) && PY_LITTLE_ENDIAN
-    typedef uint8_t Bytes __attribute__((vector_size(BLOCK)));
-    typedef uint64_t Halves __attribute__((vector_size(BLOCK)));
-    Bytes bytes;
-    memcpy(&bytes, from, BLOCK);
-    Halves stops = (Halves)((bytes < ' ') | (bytes == '"') | (bytes == (uint8_t)one) |
-                            (bytes == (uint8_t)other));
-    if (!(stops[0] | stops[1])) return BLOCK;
-    return stops[0] ? __builtin_ctzll(stops[0]) / 8 : 8 + __builtin_ctzll(stops[1]) / 8;
-#else
-    int count = 0;
-    while (count < BLOCK && KINDS[(uint8_t)from[count]] != UNSAFE && from[count] != one &&
-           from[count] != other)
-        count++;
-    return count;
-#endif
+    for (size_t at = 0; at < sizeof *ends; at += part) {
+        memcpy((char *)&ends[0] + at, text.at, part);
+        memcpy((char *)&ends[1] + at, text.end - part, part);
+    }
+    memcpy(to, &ends[0], part);
+    memcpy(to + (text.end - text.at) - part, &ends[1], part);
 }
 
-/* Copy a text of at least a block. Only what rules out a bare lean string is looked for. */
-static inline unsigned copy_long(const Writer *w, Span text, int position)
+/* Most lean strings go bare, so copy one while looking for the few bytes that rule that out.
+ * It answers as copy_and_classify does, but may stop early, and call `one` and `other` UNSAFE. */
+static inline Py_ALWAYS_INLINE unsigned copy_lean(char *to, Span text, char one, char other)
 {
-    char colon = position & NO_COLON ? ':' : '"', split = position & IS_CELL ? w->delimiter : '"';
-    char *to = w->at;
-    Py_ssize_t last = text.end - text.at - BLOCK;
-    for (Py_ssize_t i = 0; i < last; i += BLOCK)
-        if (copy_block(to + i, text.at + i, colon, split) < BLOCK) return UNSAFE;
-    return copy_block(to + last, text.at + last, colon, split) < BLOCK ? UNSAFE : 0;
+    Py_ssize_t size = text.end - text.at;
+    uint64_t ends[2];
+    if (size < 4) return copy_and_classify(to, text);
+    if (size < 8) {
+        copy_ends(to, text, 4, ends);
+    } else if (size <= BLOCK) {
+        copy_ends(to, text, 8, ends);
+    } else {
+        for (Py_ssize_t i = 0; i < size - BLOCK; i += BLOCK) {
+            if (safe_bytes(text.at + i, one, other) < BLOCK) return UNSAFE;
+            memcpy(to + i, text.at + i, BLOCK);
+        }
+        memcpy(ends, text.end - BLOCK, BLOCK);
+        memcpy(to + size - BLOCK, ends, BLOCK);
+    }
+    return safe_bytes(ends, one, other) < BLOCK ? UNSAFE : 0;
 }
 
 static inline char *put_escape(char *to, char c, bool is_json)
@@ -95,7 +117,8 @@ static bool write_escaped(Writer *w, Span text, bool is_json)
         if (!reserve(w, 6 * (end - at))) return false;
         char *to = w->at;
         while (at < end && text.end - at >= BLOCK) {
-            int count = copy_block(to, at, '\\', '"');
+            int count = safe_bytes(at, '\\', '"');
+            memcpy(to, at, BLOCK);
             to += count;
             at += count;
             if (count < BLOCK) to = put_escape(to, *at++, is_json);
@@ -235,7 +258,9 @@ bool write_key(Writer *w, PyObject *key, bool is_field_name)
     Span text;
     bool separates;
     if (!prepare_string(w, key, &text, &separates)) return false;
-    bool is_bare = !separates && bare_key(w, text, copy_and_classify(w->at, text), is_field_name);
+    unsigned kinds =
+        is_field_name ? copy_and_classify(w->at, text) : copy_lean(w->at, text, ':', '[');
+    bool is_bare = !separates && bare_key(w, text, kinds, is_field_name);
     return is_bare ? keep_copy(w, text) : write_quoted(w, text, false, separates);
 }
 
@@ -244,8 +269,9 @@ bool write_string(Writer *w, PyObject *string, int position)
     Span text;
     bool separates;
     if (!prepare_string(w, string, &text, &separates)) return false;
-    bool is_long = text.end - text.at >= BLOCK && !w->canonical;
-    unsigned kinds = is_long ? copy_long(w, text, position) : copy_and_classify(w->at, text);
+    char colon = position & NO_COLON ? ':' : '"', split = position & IS_CELL ? w->delimiter : '"';
+    unsigned kinds =
+        w->canonical ? copy_and_classify(w->at, text) : copy_lean(w->at, text, colon, split);
     bool is_bare = !separates && bare_string(w, text, kinds, position);
     return is_bare ? keep_copy(w, text) : write_quoted(w, text, false, separates);
 }

@@ -38,7 +38,7 @@ PyObject *text_from(Writer *w, Py_ssize_t offset);
 void close_writer(Writer *w);
 
 /* write_scalars.c */
-bool write_scalar(Writer *w, PyObject *value, int position);
+bool write_other_scalar(Writer *w, PyObject *value, int position);
 
 /* write_strings.c */
 bool write_key(Writer *w, PyObject *key, bool is_field_name);
@@ -96,6 +96,12 @@ static inline bool new_line(Writer *w, Py_ssize_t margin)
         memset(at, ' ', (size_t)margin);
     w->at = at + margin;
     return true;
+}
+
+static inline bool write_scalar(Writer *w, PyObject *value, int position)
+{
+    if (PyUnicode_CheckExact(value)) return write_string(w, value, position);
+    return write_other_scalar(w, value, position);
 }
 
 static inline bool is_object(Writer *w, PyObject *value)

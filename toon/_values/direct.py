@@ -17,12 +17,13 @@ from toon._values.converters import converter_for, frame_opener, frame_records, 
 
 @lru_cache(maxsize=512)
 def direct_form(kind: type) -> Any:
-    """Return the attribute that holds a scalar, a record's fields, a frame's reader, or None.
+    """Return the name of a scalar's form, a record's fields, a frame's reader, or None.
 
     The accelerator knows the exact date and time types without asking.
     """
-    if kind is getattr(sys.modules.get("uuid"), "UUID", None):
-        return "int"
+    for module, name in (("uuid", "UUID"), ("decimal", "Decimal")):
+        if kind is getattr(sys.modules.get(module), name, None):
+            return module
     converter = converter_for(kind)
     if converter is frame_records:
         return _columns
@@ -30,7 +31,7 @@ def direct_form(kind: type) -> Any:
         return None
     if issubclass(kind, Enum):
         is_usual = _declared(kind, "value") is _declared(Enum, "value")
-        return "_value_" if is_usual and _is_stored(kind, "_value_") else None
+        return "enum" if is_usual and _is_stored(kind, "_value_") else None
     names = getattr(converter, models.READS, None)
     return names if names and all(_is_stored(kind, name) for name in names) else None
 

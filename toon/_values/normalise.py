@@ -236,11 +236,8 @@ class Normaliser:
         return starmap(self.row, enumerate(items))
 
     def row(self, index: int, item: Any) -> Any:
-        self.path.append(index)
-        is_ready = not self.options.sort_keys and _native.is_plain(item, len(self.path))
-        plain = copy_plain(item if is_ready else self.value(item))
-        self.path.pop()
-        return plain
+        is_ready = not self.options.sort_keys and _native.is_plain(item, len(self.path) + 1)
+        return copy_plain(item if is_ready else self.elements([item], index)[0])
 
     def sequence(self, items: Iterator[Any]) -> Any:
         """Walk a converter's own iterator, which changes nothing that it has yielded."""

@@ -8,6 +8,7 @@ that string's identity. A serializer of the user's sees the text that pydantic w
 
 import copy
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from decimal import Decimal
@@ -18,14 +19,17 @@ from types import SimpleNamespace
 from typing import Any
 
 from toon._errors import Fault
+from toon._options import MAX_DEPTH
 from toon._values.kinds import ModelBytes, is_model, set_order
 from toon._values.models import dataclass_names
+from toon._values.plainness import is_plain
 from toon._values.pydantic_schemas import Handler, with_handlers
 
 # For a value with no text. It cannot be written, so one that a serializer garbles is an error.
 _NO_TEXT = "\ud800"
 # pydantic recurses on the stack, most of all for a model. What is deeper in Any comes to us.
 _DEEPEST, _DEEPEST_MODEL = 32, 4
+_CONTAINERS = (dict, list, tuple, set, frozenset, deque)
 
 
 class _Text(str):
@@ -38,6 +42,8 @@ class _Dump:
     def __init__(self) -> None:
         self.stand_ins: dict[int, tuple[str, Any]] = {}  # Holding the string keeps its id its own.
         self.open: set[int] = set()
+        self.options: dict[str, Any] = {}  # Those of an overridden model_dump, for inner models.
+        self.is_filtered = False  # They include or exclude below the fields of the model.
 
     def restored(self, data: Any) -> Any:
         if type(data) is dict:
@@ -88,8 +94,11 @@ class Dumper:
         """Call an overridden model_dump, on a copy whose super().model_dump comes to us."""
 
         def to_python(_: Any, **options: Any) -> Any:
-            fallback = options.get("fallback") or _stand_in
-            return self.to_python(model, **options | {"fallback": fallback})
+            options["fallback"] = options.get("fallback") or _stand_in
+            filters = {name: options.pop(name, None) for name in ("include", "exclude")}
+            state = _DUMP.get()
+            state.options, state.is_filtered = options, dict in map(type, filters.values())
+            return self.to_python(model, **options, **filters)
 
         twin = copy.copy(model)
         vars(twin)["__pydantic_serializer__"] = SimpleNamespace(
@@ -103,7 +112,9 @@ class Dumper:
         try:
             data = dump(value)
         except (TypeError, ValueError) as error:
-            raise Fault(f"pydantic cannot serialize {self.name}: {error}") from error
+            is_key = isinstance(error, UnicodeEncodeError) and error.object == _NO_TEXT
+            cause = "a key is of a type that it does not know" if is_key else error
+            raise Fault(f"pydantic cannot serialize {self.name}: {cause}") from error
         finally:
             _DUMP.reset(token)
         return state.restored(data) if state.stand_ins else data
@@ -144,7 +155,29 @@ def _float(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
 def _subclass(kind: type, value: Any, dump: Callable[[Any], Any]) -> Any:
     """Under polymorphic_serialization, an instance of a subclass has its own fields."""
     is_subclass = type(value) is not kind and isinstance(value, kind)
-    return dumper_for(value.__class__).to_python(value) if is_subclass else dump(value)
+    return _inner_model(value) if is_subclass and not _DUMP.get().is_filtered else dump(value)
+
+
+def _inner_model(model: Any) -> Any:
+    return dumper_for(model.__class__).to_python(model, **_DUMP.get().options)
+
+
+def _enum(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    text = dump(value)
+    is_number = isinstance(value, Enum) and isinstance(value.value, Decimal)
+    return _stand_in(value.value, text) if is_number else text
+
+
+def _is_ours(value: Any) -> bool:
+    return type(value).__module__.startswith(("numpy", "pandas"))
+
+
+def _keys(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    """Dump a dict whose keys have no declared type. A key can have no stand-in."""
+    if not isinstance(value, dict) or not any(map(_is_ours, value)):
+        return dump(value)
+    values = _DUMP.get().restored(dump(dict(enumerate(value.values())))).values()
+    return _stand_in(dict(zip(value, values, strict=True)))
 
 
 def _result(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
@@ -157,9 +190,10 @@ def _result(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
 def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     """Dump a value that has no declared type. pydantic is given only its leaves."""
     kind: type = type(value)
-    if kind is str or kind is int or kind is bool or value is None:
+    state = _DUMP.get()
+    if is_plain(value, MAX_DEPTH - _DEEPEST) and not state.is_filtered:
         return value
-    if kind.__module__.startswith(("numpy", "pandas")) or isinstance(value, Iterator):
+    if _is_ours(value) or isinstance(value, Iterator):
         return _stand_in(value)
     if isinstance(value, Enum):
         return _any(config, value.value, dump)
@@ -170,9 +204,8 @@ def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     if isinstance(value, float) and config.get("ser_json_inf_nan") == "strings":
         return _float(config, value, dump)
     is_record = is_model(kind) or hasattr(kind, "__dataclass_fields__")
-    if not (is_record or isinstance(value, dict | list | tuple | set | frozenset)):
+    if state.is_filtered or not (is_record or isinstance(value, _CONTAINERS)):
         return dump(value)
-    state = _DUMP.get()
     is_mapped = hasattr(kind, "_sa_class_manager") and not is_model(kind)
     is_deep = len(state.open) >= (_DEEPEST_MODEL if is_model(kind) else _DEEPEST)
     if is_deep or is_mapped or id(value) in state.open:
@@ -186,9 +219,9 @@ def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
 
 def _members(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     if is_model(value.__class__):
-        return dumper_for(value.__class__).to_python(value)
+        return _inner_model(value)
     if isinstance(value, dict):
-        return {key: _any(config, item, dump) for key, item in value.items()}
+        return _keys(config, value, lambda it: {k: _any(config, v, dump) for k, v in it.items()})
     if hasattr(value, "__dataclass_fields__"):
         return {n: _any(config, getattr(value, n), dump) for n in dataclass_names(type(value))}
     members = [_any(config, item, dump) for item in value]
@@ -199,7 +232,9 @@ _HANDLERS: dict[str, Handler] = {
     "any": _any,
     "bytes": _bytes,
     "decimal": _decimal,
+    "enum": _enum,
     "float": _float,
+    "keys": _keys,
     "result": _result,
     "set": _set,
     "subclass": _subclass,

@@ -1,6 +1,7 @@
 """A copy of a pydantic core schema, with our handlers wrapped around some of its serializers."""
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -16,7 +17,7 @@ _SEVERAL = ("items_schema", "choices", "steps", "fields", "computed_fields", "de
 # The types of schema that may leave out a key, and then take any value there.
 _IMPLIED = dict.fromkeys(["list", "set", "frozenset", "deque", "generator"], "items_schema")
 _IMPLIED |= dict.fromkeys(["dict", "ordered-dict", "counter", "frozendict"], "values_schema")
-_HANDLED = dict.fromkeys(["any", "is-instance", "function-plain", "call", "enum"], "any")
+_HANDLED = dict.fromkeys(["any", "is-instance", "function-plain", "call"], "any")
 _HANDLED |= {"decimal": "decimal", "bytes": "bytes", "set": "set", "frozenset": "set"}
 
 
@@ -63,7 +64,11 @@ def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler
             return wrapped("subclass", model, node["cls"]) if is_polymorphic else model
         if kind == "float" and config.get("ser_json_inf_nan") == "strings":
             return wrapped("float", node, config)
-        if kind == "enum" and node.get("sub_type"):  # Its values are strings or numbers.
+        if kind == "enum" and any(isinstance(each.value, Decimal) for each in node["members"]):
+            return wrapped("enum", node, config)
+        if kind == "dict" and _HANDLED.get(node.get("keys_schema", _ANY)["type"]) == "any":
+            return wrapped("keys", node, config)
+        if kind == "call" and "return_schema" in node:
             return node
         return wrapped(_HANDLED[kind], node, config) if kind in _HANDLED else node
 
