@@ -94,7 +94,8 @@ static char *spell_uuid(PyObject *number, char *to)
     PyObject *high = shift && PyLong_CheckExact(number) ? PyNumber_Rshift(number, shift) : NULL;
     Py_XDECREF(shift);
     if (!high) return NULL;
-    uint64_t halves[] = {PyLong_AsUnsignedLongLongMask(high), PyLong_AsUnsignedLongLongMask(number)};
+    uint64_t halves[] = {PyLong_AsUnsignedLongLongMask(high),
+                         PyLong_AsUnsignedLongLongMask(number)};
     Py_DECREF(high);
     for (int i = 0; i < 32; i++) {
         if (i >= 8 && i <= 20 && i % 4 == 0) *to++ = '-';

@@ -39,7 +39,8 @@ static char *put_zone(Kinds *kinds, PyObject *method, PyObject *value, PyObject 
     Py_INCREF(value);
     PyObject *delta = PyObject_CallMethodNoArgs(value, method); /* None, or less than a day. */
     if (delta && delta != Py_None && !PyDateTime_DELTA_GET_MICROSECONDS(delta)) {
-        int seconds = PyDateTime_DELTA_GET_DAYS(delta) * 86400 + PyDateTime_DELTA_GET_SECONDS(delta);
+        int days = PyDateTime_DELTA_GET_DAYS(delta);
+        int seconds = days * 86400 + PyDateTime_DELTA_GET_SECONDS(delta);
         to = put_offset(to, seconds);
         if (!strcmp(Py_TYPE(zone)->tp_name, "datetime.timezone")) {
             kinds->offset = seconds;
@@ -81,8 +82,9 @@ static char *put_days(char *to, int days)
 
 static PyObject *iso_time(PyObject *tick, int64_t per_second, bool is_utc)
 {
-    int overflow = !PyLong_CheckExact(tick) && tick != Py_None;
-    int64_t ticks = PyLong_CheckExact(tick) ? PyLong_AsLongLongAndOverflow(tick, &overflow) : INT64_MIN;
+    if (!PyLong_CheckExact(tick)) return tick == Py_None ? Py_NewRef(tick) : NULL;
+    int overflow;
+    int64_t ticks = PyLong_AsLongLongAndOverflow(tick, &overflow);
     if (overflow) return NULL;
     if (ticks == INT64_MIN) return Py_NewRef(Py_None);
     int64_t seconds = ticks / per_second, rest = ticks % per_second;

@@ -3,7 +3,8 @@
 
 static bool write_columns(Writer *w, PyObject *names, PyObject *columns, Py_ssize_t margin)
 {
-    Py_ssize_t width = PyList_GET_SIZE(columns), length = PyObject_Length(PyList_GET_ITEM(columns, 0));
+    Py_ssize_t width = PyList_GET_SIZE(columns);
+    Py_ssize_t length = PyObject_Length(PyList_GET_ITEM(columns, 0));
     if (length < 1 || !write_count(w, length, false)) return false;
     for (Py_ssize_t i = 0; i < width; i++) {
         if (!PyList_CheckExact(PyList_GET_ITEM(columns, i))) return false;
@@ -31,8 +32,9 @@ bool write_frame(Writer *w, PyObject *frame, Py_ssize_t margin)
 {
     if (w->ancestors.count > MAX_DEPTH - 2) return false;
     Py_INCREF(frame);
-    PyObject *read = PyObject_CallOneArg(kind_of(&w->kinds, frame)->detail, frame), *names, *columns;
+    PyObject *read = PyObject_CallOneArg(kind_of(&w->kinds, frame)->detail, frame);
     Py_DECREF(frame);
+    PyObject *names, *columns;
     bool ok = read && PyTuple_CheckExact(read) &&
               PyArg_ParseTuple(read, "O!O!", &PyList_Type, &names, &PyList_Type, &columns) &&
               PyList_GET_SIZE(names) && PyList_GET_SIZE(names) == PyList_GET_SIZE(columns) &&

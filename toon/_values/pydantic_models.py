@@ -112,15 +112,21 @@ class Dumper:
         try:
             data = dump(value)
         except (TypeError, ValueError) as error:
-            is_key = isinstance(error, UnicodeEncodeError) and error.object == _NO_TEXT
-            cause = "a key is of a type that it does not know" if is_key else error
-            raise Fault(f"pydantic cannot serialize {self.name}: {cause}") from error
+            raise Fault(f"pydantic cannot serialize {self.name}: {_cause(error)}") from error
         finally:
             _DUMP.reset(token)
         return state.restored(data) if state.stand_ins else data
 
 
 dumper_for = lru_cache(maxsize=512)(Dumper)
+
+
+def _cause(error: BaseException) -> str:
+    """Word an error without the handlers of ours that it passed through."""
+    while error.__cause__ and "`functools.partial(<function _" in str(error):
+        error = error.__cause__
+    is_key = isinstance(error, UnicodeEncodeError) and error.object == _NO_TEXT
+    return "a key is of a type that it does not know" if is_key else str(error)
 
 
 def _decimal(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
