@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import make_dataclass
@@ -42,6 +43,7 @@ def main() -> None:
 
 def report(documents: dict[str, Any], only: str = "") -> None:
     load_library(OURS)
+    warnings.simplefilter("ignore", UserWarning)  # render warns of a cut that JSON cannot show.
     rows = []
     for pair in _row_pairs():
         if only in pair.work:
@@ -132,6 +134,8 @@ def _document_pairs(value: Any) -> Iterator[Pair]:
         yield Pair(f"loads, {name}", "json.loads", unpack, loads)
     estimate = partial(toon.count_tokens, as_json)
     yield Pair("The token estimate", "tiktoken's count", estimate, partial(estimate, "o200k_base"))
+    render = partial(toon.render, value, "auto", max_tokens=2000, shorten=True)
+    yield Pair("render: auto, shorten, 2,000 tokens", "json.dumps of the whole", render, dumps)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,12 @@ def work(levels, wrap):
     for name, call in CALLS.items():
         print(name, flush=True)
         for core in (1, Decimal("0.1234567890123456789012")):
-            call(lambda core=core: nested(levels, wrap, core))
+            try:
+                call(lambda core=core: nested(levels, wrap, core))
+            except (RecursionError, toon.ToonError) as error:
+                # Python 3.14 keeps half of so small a stack in reserve, and raises when it is met.
+                if sys.version_info < (3, 14) or "stack" not in str(error).lower():
+                    raise
     print("done")
 
 
