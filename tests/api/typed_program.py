@@ -39,9 +39,12 @@ def right(encoding: tiktoken.Encoding) -> None:
     assert_type([*toon.chunks(users, 100, tokenizer=len)], list[str])
 
     reply = toon.parse_reply("id: 1\nname: Ada", into=User)
+    reader = toon.ReplyReader(into=User)
+    reader.feed("id: 1\nname: Ada")
     assert_type(reply, toon.Reply[User])
     assert_type(reply.value, User)
     assert_type(toon.parse_reply("[1]{id,name}:\n  1,Ada", list[User]).value, list[User])
+    assert_type(reader.close().value, User)
     repairs: list[toon.Repair] = toon.parse_reply("ids[N]: 1").repairs
     assert_type((repairs[0].line, repairs[0].message), tuple[int, str])
     comparison: toon.Comparison = toon.compare(users, encoding)

@@ -129,6 +129,12 @@ def test_a_list_in_a_record_is_asked_for_as_a_json_cell(pydantic):
     assert toon.count_tokens(answer, vocabulary()) < toon.count_tokens(as_json, vocabulary())
 
 
+def test_a_list_that_may_be_missing_may_have_an_empty_cell():
+    tags = {"type": "array", "items": {"type": "integer"}}
+    assert "[N|]{tags*?}:" in toon.template({"items": {"properties": {"tags": tags}}})
+    assert "*" not in toon.template({"items": {"properties": {"tags": tags, "ok?": {"const": 1}}}})
+
+
 def test_the_type_guides_packed_text(pydantic):
     row = pydantic.create_model(
         "Row", zip=(str, ...), state=(str, "open"), tags=(list[str], []), up=(int | None, 0)

@@ -8,6 +8,7 @@ from toon._errors import ToonDecodeError
 from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 
+NEVER_CLOSED = "its code fence is never closed"
 _DATA_LABEL = re.compile(r"|toon|csv|data|(nd)?json[5cl]?|plain|(plain)?text|txt|ya?ml").fullmatch
 _PLACEHOLDER = re.compile(
     r"(?:[:,|-] ?|^ +)<(?:text|int|number|true\|false)(?:\|null)?>(?:[,|]|$)"
@@ -30,7 +31,7 @@ Repair.__module__ = "toon"
 class Rank(IntEnum):
     NO_DATA = 0
     SKELETON = 1  # The template, said back.
-    FIELDS_AS_CODE = 2
+    MAYBE_CODE = 2
     MAYBE_PROSE = 3
     JSON_IN_PASSING = 4
     DATA = 5

@@ -6,7 +6,7 @@ from typing import Any
 
 from toon._errors import Fault, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
-from toon._reply.draft import Draft, Rank
+from toon._reply.draft import NEVER_CLOSED, Draft, Rank
 from toon._reply.loose import stands_for_more
 from toon._reply.transcript import ReplyLine
 from toon._schema import Leaf, Target, Tree
@@ -28,11 +28,11 @@ _VALUE, _KEY, _COLON, _COMMA, _NOTHING = "a value", "a key", "a colon", "a comma
 
 
 class JsonDraft(Draft):
-    def __init__(self, first: ReplyLine, label: str | None, target: Target | None, alone: bool):
+    def __init__(self, first: ReplyLine, label: str | None, target: Target | None, rank: Rank):
         super().__init__(first, label, target)
-        self.rise_to(Rank.JSON_IN_PASSING)
-        if alone and not self.may_be_code:
-            self.rise_to(Rank.DATA if label is None else Rank.FENCED_DATA)
+        if rank is Rank.DATA and label is not None:
+            rank = Rank.JSON_IN_PASSING if self.may_be_code else Rank.FENCED_DATA
+        self.rise_to(rank)
         self.is_json_lines = label in ("jsonl", "ndjson")
         self.values: list[Any] = []  # A fence may hold several.
         self.open: list[tuple[str, Any]] = []  # Each container, after its key.
@@ -48,7 +48,7 @@ class JsonDraft(Draft):
     @property
     def is_likely(self) -> bool:
         is_long = self.label is None and self.last.number > self.first.number
-        return super().is_likely or (is_long and not self.is_skeleton)
+        return super().is_likely or (is_long and self.rank is Rank.JSON_IN_PASSING)
 
     @property
     def is_done(self) -> bool:
@@ -131,13 +131,12 @@ class JsonDraft(Draft):
     def begin(self, container: Any) -> None:
         if len(self.open) >= MAX_DEPTH:
             raise Fault(TOO_DEEP)
-        is_first = (
-            type(container) is dict and not self.array and self.open and self.open[-1][1] == []
-        )
+        is_first = container == {} and not self.array and self.open and self.open[-1][1] == []
         if is_first and all(type(outer) is dict for _, outer in self.open[:-1]):
             self.array, self.path = self.open[-1][1], [key for key, _ in self.open[1:]]
-        self.open.append((self.key, self.attach(container)))
-        self.expected = _VALUE if type(container) is list else _KEY
+        self.attach(container)
+        self.open.append((self.key, container))
+        self.expected = _VALUE if container == [] else _KEY
 
     def word(self, text: str, is_quoted: bool) -> None:
         self.after_comma = False
@@ -158,18 +157,13 @@ class JsonDraft(Draft):
         else:
             self.attach(text if is_quoted else read_scalar(text))
 
-    def attach(self, value: Any) -> Any:
-        parent: Any = self.open[-1][1] if self.open else self.values
-        if self.target:
-            self.lines[id(parent), len(parent) if type(parent) is list else self.key] = (
-                self.last.number
-            )
+    def attach(self, value: Any) -> None:
+        parent = self.open[-1][1] if self.open else self.values
         if isinstance(parent, list):
             parent.append(value)
         else:
-            parent[self.key] = value
+            parent[self.key], self.lines[id(parent), self.key] = value, self.last.number
         self.expected = _COMMA if self.open else _NOTHING
-        return value
 
     def records(self, start: int) -> tuple[list[str], list[Any]]:
         path, array = ([], self.values) if self.is_json_lines else (self.path, self.array)
@@ -178,7 +172,7 @@ class JsonDraft(Draft):
 
     def finish(self, is_last: bool) -> None:
         if is_last:
-            self.cut = f"its {'JSON' if self.label is None else 'code fence'} is never closed"
+            self.cut = "its JSON is never closed" if self.label is None else NEVER_CLOSED
         elif self.opener or self.expected != _NOTHING:
             self.fail(self.place[0], "invalid JSON: a quote or bracket is never closed")
         # What is open inside an array may lack fields, and an empty open object says nothing.

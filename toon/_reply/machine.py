@@ -74,7 +74,7 @@ class Machine:
         elif self.started + 1 == part.number and not (draft and (fence or draft.is_likely)):
             found = None if part.start or self.thought else JSON_ON_ITS_OWN(part.source)
             if found := found or (None if fence else markers.JSON_AFTER_MARKER(part.source)):
-                self.glimpse = JsonDraft(part, fence.label if fence else None, self.target, True)
+                self.glimpse = JsonDraft(part, fence and fence.label, self.target, Rank.DATA)
                 self.glimpse.scan(part, found.end(), False)
 
     def run(self) -> None:
@@ -83,11 +83,9 @@ class Machine:
             self.transcript.wait_for(self.transcript.awaited)
             while parts or self.started < len(lines):
                 if not parts:
+                    line, self.started = lines[self.started], self.started + 1
                     is_quoted = self.fence and self.fence.opening.text[0] == ">"
-                    parts.append(
-                        lines[self.started].unquoted() if is_quoted else lines[self.started]
-                    )
-                    self.started += 1
+                    parts.append(line.unquoted() if is_quoted else line)
                 parts[-1:] = self.step(parts[-1])[::-1]
 
     def step(self, line: ReplyLine) -> list[ReplyLine]:
@@ -111,6 +109,7 @@ class Machine:
                 draft.fail(line, _MAY_BE_DATA)
             draft.add(line, is_doubtful=not (is_item(line.text) or field_in(line.text)))
         elif marker or fence:
+            self.check_for_rows_after(line)
             return self.open_fence(line, fence) if fence and not marker else self.skip_markers(line)
         elif parts := self.split_at_marker(line):
             return parts
@@ -124,7 +123,8 @@ class Machine:
             alone = JSON_ON_ITS_OWN(line.source)
             is_header = "]{" in line.text and is_start_of_header(line.text)
             if not is_header and (found := alone or JSON_IN_TEXT(line.source)):
-                self.draft = JsonDraft(line, None, self.target, bool(alone))
+                rank = Rank.MAYBE_CODE if found.lastgroup else Rank.JSON_IN_PASSING
+                self.draft = JsonDraft(line, None, self.target, Rank.DATA if alone else rank)
                 return self.scan(line, self.draft, found.start())
         return []
 
@@ -165,9 +165,9 @@ class Machine:
 
     def in_fence(self, line: ReplyLine, fence: Fence) -> list[ReplyLine]:
         draft, text, end = self.draft, line.text, markers.ENDS_FENCE(line.source)
-        if end and end["marks"] and text[0] != fence.mark:
-            end = None
+        end = None if end and end["marks"] and text[0] != fence.mark else end
         if end and self.closes(line, fence):
+            self.check_for_rows_after(line)
             # A model that ends its turn has not been cut off, unless rows are missing.
             self.end_draft(is_last=not end["marks"] and self.lacks() > 0)
             return [line.part(end.end()) if end["marks"] else line]
@@ -189,19 +189,17 @@ class Machine:
         is_alone = text[0] in "[{" or ("json" in label and (text[0] in '/"' or not is_toon))
         if text == "[]" or is_stub or loose_header(text) or not (is_alone or found):
             return ToonDraft(line, label, self.target)
-        draft = JsonDraft(line, label, self.target, is_alone)
+        draft = JsonDraft(line, label, self.target, Rank.DATA if is_alone else Rank.MAYBE_CODE)
         draft.scan(line, found.start() if found and text[0] != "/" else 0)
         return draft
 
     def closes(self, line: ReplyLine, fence: Fence) -> bool:
         """Marks are data where an element or a string is due, if the fence closes later."""
-        draft = self.draft
+        in_string = isinstance(draft := self.draft, JsonDraft) and draft.opener
         if isinstance(draft, ToonDraft) and draft.claims(line):
             if line.column > fence.opening.column and not draft.layout.scopes[-1].is_full:
                 return False
-        elif markers.BARE_FENCE(line.source) and not (
-            isinstance(draft, JsonDraft) and draft.opener
-        ):
+        elif markers.BARE_FENCE(line.source) and not in_string:
             return True
         return not self.transcript.has_fence_below(line)
 
@@ -228,11 +226,17 @@ class Machine:
 
     def goes_on(self, line: ReplyLine) -> bool:
         """Tell whether the data has more lines after this one."""
-        below = self.transcript.below(line)
-        if not below.text or (MARKER(below.source) and not below.column):
-            return False
+        below = self.transcript.below(line, past_blanks=True)
         is_field = field_in(below.text) and not below.text[0].isupper()
-        return bool(below.column or self.lacks() > 1 or is_field or is_item(below.text))
+        is_data = self.lacks() > 1 or is_field or is_item(below.text)
+        return bool(below.text and (below.column or (is_data and not MARKER(below.source))))
+
+    def check_for_rows_after(self, line: ReplyLine) -> None:
+        """A count outranks markup, so it is not lowered while more of its rows follow."""
+        if isinstance(draft := self.draft, ToonDraft) and self.lacks() > 0:
+            below = self.transcript.below(line, past_blanks=True)
+            if (below.column or "," in below.text.replace(", ", "")) and draft.claims(below):
+                draft.fail(line, "there are rows after this markup; remove it, or quote it")
 
     def skip_markers(self, line: ReplyLine) -> list[ReplyLine]:
         """Move past the markers that start a line, and the reasoning between them."""

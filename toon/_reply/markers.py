@@ -32,8 +32,8 @@ _ENDS_LINE = (
     rf"|(?<![:-] )(?:{_END})(?=\s*+(?:$|{_END}|{_SPECIAL}))"
 )
 LATE_MARKER = re.compile(
-    rf"(?=[<\[◁a])(?:(?P<closes>(?<![`,|\t ]){_THINK_CLOSES}|(?<= )</think>\s*+$)|{_ENDS_LINE}"
-    rf"|(?=<\|channel)(?:{_BEFORE_THOUGHT}))",
+    rf"(?=[<\[◁a])(?:(?P<closes>(?<![`,|\t ]){_THINK_CLOSES}|(?<= )</think>\s*+$"
+    rf"|(?<=[.!?}}] )</think>)|{_ENDS_LINE}|(?=<\|channel)(?:{_BEFORE_THOUGHT}))",
     re.IGNORECASE,
 ).search
 LATE_IN_FENCE = re.compile(
@@ -47,12 +47,12 @@ OPENS_FENCE = re.compile(r"\s*+(?:(?:[-*>]|[0-9]+[.)]) +)?(`{3,}+|~{3,}+) *+([^`
 OPENS_FENCE_LATE = re.compile(r"[^`]++(```)(toon|json|yaml) *", re.IGNORECASE).fullmatch
 
 JSON_IN_TEXT = re.compile(
-    r"""[\[{]\s*+["“]|\{\s*+['‘]|\[\s*+(?:\{|\[\s*+[-0-9"\[{]|'[^']*+'\s*+[,\]])"""
-    r"""|\{\s*+\w++:\s*+(?:[-0-9"'\[{]|true|false|null)|(?<=[:=] )[\[{] *$"""
+    r"""[\[{]\s*+"|\[\s*+(?:\{|\[\s*+[-0-9"\[{])|(?<=[:=] )[\[{] *$|(?P<near>[\[{]\s*+“"""
+    r"""|\{\s*+(?:['‘]|\w++:\s*+(?:[-0-9"'\[{]|true|false|null))|\[\s*+'[^']*+'\s*+[,\]])"""
 ).search
 JSON_ON_ITS_OWN = re.compile(
-    r"""\s*+(?=[\[{] *(?:$|//|/\*)|\{ *\} *$|\[ *(?:-?[0-9][0-9.eE+-]*+ *,|true|false|null)"""
-    r"""|\[ *(?:True|False|None) *[,\]]|\[? *\{ *[\w'"“‘]|\[ *["'“{]|\[ *\[ *[-0-9"'\[{])"""
+    r"""\s*+(?=[\[{] *(?:$|//|/\*)|\{[^{}]*+\} *$|\[ *-?[0-9][0-9.eE+-]*+(?: *,| +[-0-9"])"""
+    r"""|\[ *(?:true|false|null|(?:True|False|None) *[,\]]|["'“{]|\[ *[-0-9"'\[{])|\{ *[\w'"“‘])"""
 ).match
 JSON_AFTER_MARKER = re.compile(rf"(?:{_THINK_CLOSES}|^<(?:{_ANSWER})>)\s*+(?=\[?\s*+\{{)").search
 MORE_JSON = re.compile(r"""\s*+(?:,\s*+)?(?:(?=[\[{])|(["'])[^"']*+\1\s*+:)""").match

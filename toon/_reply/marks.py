@@ -6,6 +6,7 @@ from collections import Counter
 from toon._api import loads
 from toon._errors import ToonDecodeError
 from toon._reply.loose import LooseHeader
+from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 
 _SWITCH, _SIGILS = "*: dense ", "$&%!+/"
@@ -24,23 +25,20 @@ _DENSE = re.compile(
 class Marks:
     def __init__(self, target: Target | None) -> None:
         self.has_field = target.has_field if target else lambda name: False
-        self.line = 0  # The first that may have a mark.
+        self.line: ReplyLine | None = None  # The first that may have a mark.
         self.are_meant = self.may_be_dense = False
 
-    def see(self, number: int, text: str, header: LooseHeader | None, is_row: bool) -> None:
+    def see(self, line: ReplyLine, text: str, header: LooseHeader | None, is_row: bool) -> None:
         """A mark is meant if it changes a value, or if the type knows the name without it."""
         if is_row and header:
             cells = header.cells(text) if self.line and not self.are_meant else ()
             self.are_meant |= any(cell.lstrip(' "')[:1] in "[{" and cell != '""' for cell in cells)
             return
-        names = [
-            name.strip('"')
-            for name in _NAMES(header.fields if header else "")
-            if (_MAY_BE_MARKED(name) or _IS_MARKED(name)) and not self.has_field(name.strip('"'))
-        ]
+        names = [name.strip('"') for name in _NAMES(header.fields if header else "")]
+        names = [n for n in names if (_MAY_BE_MARKED(n) or _IS_MARKED(n)) and not self.has_field(n)]
         is_sure = text.startswith(_SWITCH) or bool(_JSON_FIELD(text))
         is_sure |= any(_IS_MARKED(name) or self.has_field(name.rstrip("?*")) for name in names)
-        self.line = self.line or number * bool(names or is_sure)
+        self.line = self.line or (line if names or is_sure else None)
         self.are_meant |= is_sure
         self.may_be_dense |= text.startswith(_SWITCH) or bool(_DENSE(text))
 

@@ -111,7 +111,8 @@ def _as_row(text: str, table: Scope, after_gap: bool, has_spaces: bool) -> Verdi
     delimiter, width = table.header.delimiter, len(table.header.cells(text))
     if key_and_value(text) and (table.is_indented or not is_row(text, delimiter)):
         return Verdict.PROSE
-    if _is_sentence(text.removeprefix("- "), delimiter):
+    is_bulleted = table.has_bullets or not table.elements
+    if _is_sentence(text.removeprefix("- " * is_bulleted), delimiter):
         is_odd = width > 1 and table.elements and not has_spaces
         if width != table.width or table.is_indented or (after_gap and (table.is_full or is_odd)):
             return Verdict.PROSE

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Generic, NamedTuple, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._reply.draft import Draft, Repair
@@ -30,12 +30,6 @@ class Reply(Generic[T]):
     value: T
     complete: bool
     repairs: list[Repair]
-
-
-class _Reading(NamedTuple):
-    draft: Draft
-    tree: Tree
-    data: Any
 
 
 class ReplyReader(Generic[T]):
@@ -102,7 +96,7 @@ class ReplyReader(Generic[T]):
         repairs = {*draft.repairs, *self._machine.repairs, *self._skipped(draft)}
         return Reply(value, not draft.cut, sorted(Repair(n, _printable(m)) for n, m in repairs))
 
-    def _likeliest(self, partial: bool) -> _Reading:
+    def _likeliest(self, partial: bool) -> tuple[Draft, Tree, Any]:
         """An answer that is broken is an error. It is no reason to take a less likely one."""
         machine = self._machine
         drafts = [draft for draft in machine.drafts if draft.rank] or self._lone_scalar()
@@ -116,18 +110,16 @@ class ReplyReader(Generic[T]):
             first = None
             for draft in equals:
                 try:
-                    reading = self._read(draft, partial)
+                    tree, data = self._read(draft, partial)
                 except ToonDecodeError as error:
                     if not draft.may_be_code:
                         raise
                     failure = error if isinstance(draft, JsonDraft) else failure
                     continue
-                if first and repr(reading.data) != repr(first.data):
-                    raise draft.first.error(
-                        f"the reply has two different answers, here and at line"
-                        f" {first.draft.first.number}; give only one"
-                    )
-                first = first or reading
+                if first and repr(data) != repr(first[2]):
+                    where = f"here and at line {first[0].first.number}; give only one"
+                    raise draft.first.error(f"the reply has two different answers, {where}")
+                first = first or (draft, tree, data)
             if first:
                 return first
         raise failure
@@ -137,22 +129,19 @@ class ReplyReader(Generic[T]):
         content, drafts = self._machine.prose, self._machine.drafts
         if not (self._target and self._target.is_scalar and len(content) + len(drafts) == 1):
             return []
-        if drafts:
-            return [draft for draft in drafts if draft.first is draft.last]
-        draft = ToonDraft(content[0], "toon", self._target)
-        draft.finish(is_last=False)
-        return [draft]
+        drafts = drafts or [ToonDraft(content[0], "toon", self._target)]
+        return [draft for draft in drafts if draft.first is draft.last]
 
-    def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> _Reading:
+    def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
         if draft.error and (partial or not draft.cut or isinstance(draft, JsonDraft)):
             raise draft.error
-        if (draft.cut and not partial) or not (tree := draft.read()):
+        if draft.error or not (tree := draft.read()) or (draft.cut and not partial):
             raise draft.last.error(f"the reply is cut off: {draft.cut}; send all of it again")
         if not self._target:
-            return _Reading(draft, tree, tree.root)
+            return tree, tree.root
         tree, data, notes = self._target.read(tree._replace(first_line=draft.first.number))
         draft.repairs += map(Repair._make, notes)
-        return _Reading(draft, tree, data)
+        return tree, data
 
     def _skipped(self, answer: Draft) -> Iterator[Repair]:
         drafts, first, last = self._machine.drafts, answer.first.number, answer.last.number

@@ -13,7 +13,9 @@ from toon._syntax import NUMBER, end_of_key, find_colon, quote
 
 _BULLET = re.compile(r"[-*•] +").match
 _NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
-_NO_KEY = re.compile(r"""(?!")[^:]*?(?:\t[^:\t]|[\[{] *["'“‘])""").match
+_NO_KEY = re.compile(
+    r"""(?!")[^:]*?(?:\t[^:\t]|:[^\s"]++[^\t"]*+\t.|[\[{] *["'“‘]|</?think>)"""
+).match
 
 
 class Kind(Enum):
@@ -42,7 +44,8 @@ class Scope:
     elements: list[int] = field(default_factory=list)  # Where in `placed` each starts.
     end: int = 0  # Where in `placed` it ended, once it has.
     doubt: ReplyLine | None = None  # A line that only the count can tell to be an element or not.
-    is_bare: bool = False  # A list without hyphens, or an object in one.
+    is_bare: bool = False  # A list without hyphens.
+    first_key: str = ""  # Of an object in such a list, with the character after it.
     has_bullets: bool = False
 
     @property
@@ -109,10 +112,8 @@ class Layout:
         return False
 
     def belongs(self, line: ReplyLine, scope: Scope) -> bool:
-        if scope.kind is Kind.OBJECT:
-            return self.is_field(line, scope)
-        if scope.kind is Kind.LIST:
-            return self.is_list_item(line, scope)
+        if scope.kind in (Kind.OBJECT, Kind.LIST):
+            return (self.is_list_item if scope.header else self.is_field)(line, scope)
         is_element = self.is_table_row if scope.kind is Kind.TABLE else self.is_entry
         return line.column > scope.opened_at or is_element(line, scope)
 
@@ -120,7 +121,7 @@ class Layout:
         text = line.text
         if line.column <= scope.opened_at:
             return False
-        if scope.is_bare and _key(text) == _key(self.placed[scope.start].text[2:]):
+        if scope.first_key and text.startswith(scope.first_key):
             return False  # The first key again: the next item.
         if scope.start < 0 and line.column < (scope.column or 0) and len(scope.elements) == 1:
             scope.column = line.column  # Replies often start with a space.
@@ -129,11 +130,8 @@ class Layout:
                 self.fail(above.line, f"{excerpt(above.text)} has lines under it, but no colon")
             self.fail(line, f"{excerpt(text)} does not line up with the fields above it")
         if is_item(text):
-            self.fail(
-                line,
-                "this list item has no header; put key[N]: above the list, with N its length,"
-                " and indent each item's fields under its hyphen",
-            )
+            cure = "put key[N]: above the list, and indent each item's fields under its hyphen"
+            self.fail(line, f"this list item has no header; {cure}")
         return True
 
     def is_list_item(self, line: ReplyLine, scope: Scope) -> bool:
@@ -160,21 +158,19 @@ class Layout:
             scope.doubt = line if is_pair and scope.is_full else scope.doubt
             return True
         # With a colon in its first cell, it is a row for the decoder to refuse, or a field.
-        return scope.has_width(text) and not is_pair
+        return scope.has_width(text) and (not is_pair or "\t" in text)
 
     def is_entry(self, line: ReplyLine, scope: Scope) -> bool:
-        pair = key_and_value(line.text)
-        if not pair or loose_header(line.text) or is_item(line.text):
-            return False
-        if scope.is_indented or not pair[1] or not scope.has_width(pair[1]):
-            return False
-        scope.doubt = line
-        return True
+        _, cells = key_and_value(line.text) or ("", "")
+        is_other = scope.is_indented or loose_header(line.text) or is_item(line.text)
+        if fits := bool(cells) and not is_other and scope.has_width(cells):
+            scope.doubt = line
+        return fits
 
     def place(self, line: ReplyLine, scope: Scope, is_doubtful: bool) -> None:
         text, column, at = line.text, line.column, len(self.placed)
         if scope.column is None:
-            scope.column, scope.is_bare = column, scope.is_bare or _lacks_hyphen(text, scope)
+            scope.column, scope.is_bare = column, _lacks_hyphen(text, scope)
             self.arrays += scope.kind is not Kind.OBJECT
             if scope.start >= 0 and not self.step:
                 self.step = max(0, column - scope.opened_at)
@@ -186,22 +182,21 @@ class Layout:
             is_pair = key_and_value(text) or loose_header(text)
             text = f"- {text if is_pair or end_of_key(text) < 0 else quote(text)}"
             scope.doubt = scope.doubt or line
-        elif scope.is_bare and scope.kind is Kind.LIST:
+        elif scope.is_bare:
             self.fail(line, 'cannot tell the items apart; start each of them with "- "')
         scope.elements.append(at)
         self.placed.append(Placed(line, scope.depth, text))
         is_record = scope.kind is Kind.TABLE
+        scope.has_bullets |= is_record and bool(_BULLET(text))
         if scope.kind is Kind.OBJECT:
             self.open(text, column, scope.depth)
-        elif is_record:
-            scope.has_bullets = scope.has_bullets or bool(_BULLET(text))
         elif scope.kind is Kind.LIST and is_item(text):
             content = text[1:].lstrip(" ")
             if content.startswith("[") and loose_header(content):
                 self.open(content, column, scope.depth)
             elif is_record := end_of_key(content) >= 0:  # Its first field is one indent in.
-                item = Scope(Kind.OBJECT, column - is_bare, scope.depth + 1, at, is_bare=is_bare)
-                item.elements.append(at)
+                item = Scope(Kind.OBJECT, column - is_bare, scope.depth + 1, at, elements=[at])
+                item.first_key = content[: end_of_key(content) + 1] * is_bare
                 self.scopes.append(item)
                 self.open(content, column + (0 if is_bare else self.step or 2), scope.depth + 1)
         if is_record and not self.to_records and self.arrays == len(scope.elements) == 1:
@@ -217,10 +212,8 @@ class Layout:
             else:
                 self.scopes.append(scope)
         elif _NO_KEY(text):
-            self.fail(
-                self.placed[start].line,
-                f"{excerpt(text)} is no field; give rows a header, and JSON a fence of its own",
-            )
+            cure = "give rows a header, and JSON a fence of its own"
+            self.fail(self.placed[start].line, f"{excerpt(text)} is no field; {cure}")
         elif find_colon(text, 0) == len(text) - 1:
             self.scopes.append(Scope(Kind.OBJECT, column, depth + 1, start))
 
@@ -241,11 +234,9 @@ class Layout:
         # In `Paris, France,Rome` the comma with a space after it is likely part of a value.
         is_uneven = len({cell.startswith(" ") for cell in cells[1:]}) > 1
         if is_uneven and len(cells) > (header.declared or len(cells)):
-            self.fail(
-                line,
-                f"{header.name} declares {header.declared} but has {len(cells)} values; put double"
-                f" quotes around any value that holds {header.delimiter!r}, or give the true count",
-            )
+            cause = f"{header.name} declares {header.declared} but has {len(cells)} values"
+            cure = f"put double quotes around any value that holds {header.delimiter!r}"
+            self.fail(line, f"{cause}; {cure}, or give the true count")
         return len(cells) if text else 0
 
     def close(self, is_cut: bool = False) -> None:
@@ -276,18 +267,13 @@ class Layout:
     def set_count(self, scope: Scope, count: int, is_cut: bool = False) -> None:
         header, opening = scope.header, self.placed[scope.start]
         assert header
-        if header.declared != count and scope.doubt and not (is_cut and scope.is_bare):
-            self.fail(
-                scope.doubt,
-                f"cannot tell whether {excerpt(scope.doubt.text)} is one of the"
-                f" {scope.kind.value} of {header.name}; {_cure(scope.doubt.text)}",
-            )
+        name, noun, doubt = header.name, scope.kind.value, scope.doubt
+        if header.declared != count and doubt and not (is_cut and scope.is_bare):
+            cause = f"cannot tell whether {excerpt(doubt.text)} is one of the {noun} of {name}"
+            self.fail(doubt, f"{cause}; {_cure(doubt.text)}")
         if header.declared and not (count or is_cut):
-            self.fail(
-                opening.line,
-                f"{header.name} declares {header.declared} but has no {scope.kind.value};"
-                " indent them under it, or write a count of 0",
-            )
+            cause = f"{name} declares {header.declared} but has no {noun}"
+            self.fail(opening.line, f"{cause}; indent them under it, or write a count of 0")
         opening.text = "- " * is_item(opening.text) + header.with_count(count).rstrip(" ")
         brackets = header.brackets_for(count)
         if header.brackets.startswith(" "):
@@ -295,10 +281,6 @@ class Layout:
         if brackets != header.brackets.lstrip(" ") and not (is_cut and header.declared):
             was = f"from {header.brackets.lstrip(' ')} " if header.brackets else ""
             self.note(opening.line, f"set the count of {header.name} {was}to {brackets}")
-
-
-def _key(text: str) -> str:
-    return text[: end_of_key(text)]
 
 
 def _lacks_hyphen(text: str, scope: Scope) -> bool:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from toon._errors import ToonDecodeError, excerpt, plural
-from toon._reply.draft import Draft, Rank, Repair
+from toon._reply.draft import NEVER_CLOSED, Draft, Rank
 from toon._reply.loose import is_item, is_start_of_header, key_and_value, loose_header
 from toon._reply.marks import Marks
 from toon._reply.scopes import Kind, Layout, Placed
@@ -29,7 +29,7 @@ class ToonDraft(Draft):
         if first.text == "[]":
             self.rise_to(Rank.DATA if label is None else Rank.FENCED_DATA)
         elif label is not None and pair and not (self.may_be_code and " " in pair[0]):
-            self.rise_to(Rank.FIELDS_AS_CODE if self.may_be_code else Rank.DATA)
+            self.rise_to(Rank.MAYBE_CODE if self.may_be_code else Rank.DATA)
         self.add(first)
 
     def add(self, line: ReplyLine, is_doubtful: bool = False) -> None:
@@ -41,7 +41,7 @@ class ToonDraft(Draft):
         self.reach(line)
         is_row = bool(top.width and top.elements)
         header = top.header if is_row else loose_header(text)
-        self.marks.see(line.number, text, header, is_row)
+        self.marks.see(line, text, header, is_row)
         self.has_header |= bool(header or ("]{" in text and is_start_of_header(text)))
         if self.label is None and self.first.text != "[]":
             self.has_capitals |= not self.layout.placed[-1].depth and text[:1].isupper()
@@ -59,27 +59,26 @@ class ToonDraft(Draft):
             return line.column > self.first.column
         is_in_place = line.column == top.column or not top.elements
         fits = top.has_width(line.text) or (top.kind is Kind.LIST and top.is_bare)
-        return fits and is_in_place and (line.column > top.opened_at or top.lacks > 0)
+        is_due = top.lacks > 0 or not (top.is_full or self.layout.blank)
+        return fits and is_in_place and (line.column > top.opened_at or is_due)
 
     def finish(self, is_last: bool) -> None:
         if is_last:
-            self.cut = (
-                self.sign_of_cut() if self.label is None else "its code fence is never closed"
-            )
+            self.cut = self.sign_of_cut() if self.label is None else NEVER_CLOSED
         if self.cut:
             self.keep_what_is_whole()
         while self.layout.scopes:
             self.layout.close(is_cut=bool(self.cut))
         placed, text = self.layout.placed, self.first.text
-        if len(placed) == 1 and "]" in text[2:] and is_start_of_header(text) and not self.cut:
+        if len(placed) == 1 and text != "[]" and loose_header(text + ":") and end_of_key(text) < 0:
             self.fail(self.first, f"the header {excerpt(text)} has no colon at its end")
         for is_right, run in groupby(placed, lambda each: each.line.indent == "  " * each.depth):
             first, *rest = [each.line for each in run]
             through = f", through line {rest[-1].number}" if rest else ""
             if not is_right:
                 self.note(first, f"set the indentation to two spaces a level{through}")
-        if self.marks.are_meant:
-            self.repairs.append(Repair(self.marks.line, "read the marks of packed text"))
+        if self.marks.line and self.marks.are_meant:
+            self.note(self.marks.line, "read the marks of packed text")
         if self.cut:
             last = placed[-1].line.number - placed[-1].line.is_final if placed else 0
             self.repairs = [each for each in self.repairs if each.line <= last]
@@ -127,10 +126,8 @@ class ToonDraft(Draft):
     def read(self) -> Tree | None:
         placed = self.layout.placed
         is_scalar = len(placed) == 1 and ":" not in placed[0].text and placed[0].text != "[]"
-        is_preamble = self.marks.may_be_dense and not self.layout.to_records
-        return (
-            None if self.cut and (is_scalar or is_preamble or not placed) else self.decode(placed)
-        )
+        is_empty = not placed or (self.marks.may_be_dense and not self.layout.to_records)
+        return None if self.cut and (is_scalar or is_empty) else self.decode(placed)
 
     def decode(self, placed: list[Placed]) -> Tree:
         lines = ["  " * each.depth + each.text for each in placed]
@@ -139,7 +136,8 @@ class ToonDraft(Draft):
             return toon_tree(lines, numbers, self.marks.need_unpacking(lines))
         except ToonDecodeError as error:
             at = placed[min(error.line, len(placed)) - 1]
-            raise at.line.error(error.msg, error.column - 1 - 2 * at.depth) from None
+            msg = re.sub("; (it|the JSON) may be cut off", "", error.msg)  # Not these lines.
+            raise at.line.error(msg, error.column - 1 - 2 * at.depth) from None
 
     def records(self, start: int) -> tuple[list[str], list[Any]]:
         """They are read as a document of their own, with the keys and the header above them."""

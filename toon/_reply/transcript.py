@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import count
 
 from toon._errors import ToonDecodeError
 from toon._reply.markers import BARE_FENCE
@@ -43,7 +44,7 @@ class Transcript:
         self.pieces: list[str] = []  # Of the line that is arriving.
         self.shown = self.shown_pieces = 0  # How much of that line `add` has returned.
         self.is_ended = False
-        self.last_fence = 0
+        self.last_fence = self.last_text = 0
         self.awaited: Callable[[], bool] = lambda: True
 
     def add(self, piece: str) -> ReplyLine | None:
@@ -67,8 +68,8 @@ class Transcript:
             text = text.lstrip("\xa0").rjust(len(text))
         self.lines.append(ReplyLine(len(self.lines) + 1, text, is_final))
         self.pieces, self.shown, self.shown_pieces, self.is_ended = [], 0, 0, is_final
-        if BARE_FENCE(text):
-            self.last_fence = len(self.lines)
+        self.last_fence = len(self.lines) if BARE_FENCE(text) else self.last_fence
+        self.last_text = len(self.lines) if self.lines[-1].text else self.last_text
 
     def wait_for(self, condition: Callable[[], bool]) -> bool:
         if not (self.is_ended or condition()):
@@ -76,9 +77,11 @@ class Transcript:
             raise NotYet
         return condition()
 
-    def below(self, line: ReplyLine) -> ReplyLine:
-        is_there = self.wait_for(lambda: len(self.lines) > line.number)
-        return self.lines[line.number] if is_there else ReplyLine(line.number, "")
+    def below(self, line: ReplyLine, past_blanks: bool = False) -> ReplyLine:
+        lines, at = self.lines, line.number
+        if not self.wait_for(lambda: (self.last_text if past_blanks else len(lines)) > line.number):
+            return ReplyLine(at, "")
+        return next(lines[n] for n in count(at) if lines[n].text or not past_blanks)
 
     def has_fence_below(self, line: ReplyLine) -> bool:
         return self.wait_for(lambda: self.last_fence > line.number)

@@ -21,6 +21,7 @@ from toon._syntax import (
 Keys: TypeAlias = tuple[str, ...]
 
 _QUOTING = 'JSON-quote text that has {} : # " or newlines.'
+_PLAIN_NAME = re.compile(r"[^\W\d][\w .-]*").fullmatch  # No part of it could pass for a mark.
 _WIDEST_GROUP = 50  # A header spells a shared definition out each time that it is used.
 _NAMES = {"string": "text", "integer": "int", "boolean": "true|false", None: "any"}
 _BOUNDS = {"minimum": ">=", "exclusiveMinimum": ">", "maximum": "<=", "exclusiveMaximum": "<"}
@@ -136,13 +137,14 @@ class _Skeleton:
         if (shape := _identity(form)) in self.headers:
             return self.headers[shape]
         self.headers[shape] = ()  # So it stays for a shape that holds itself.
-        fields = []
+        fields, may_mark = [], all(map(_PLAIN_NAME, form["properties"]))
         for key, node in form["properties"].items():
             inner = self.schema.forms(node)
-            group, is_json = self.table_fields(inner), bool(self.json_cell(inner))
+            group, is_json = self.table_fields(inner), may_mark and bool(self.json_cell(inner))
             if not (is_json or _are_scalars(inner) or 0 < count_leaves(group) <= _WIDEST_GROUP):
                 return ()
-            fields.append((f"{key}*" if is_json else key, group))
+            mark = "*" if key in form.get("required", ()) else "*?"
+            fields.append((key + mark * is_json, group))
         self.headers[shape] = tuple(fields)
         return self.headers[shape]
 
