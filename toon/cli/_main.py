@@ -29,6 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             run_config(words[1:])
             return 0
+        if words[:1] == ["mcp"]:
+            from toon.cli._mcp import run_mcp
+
+            run_mcp(words[1:])
         parser = build_parser()
         args = parser.parse_args(words)
         if args.file is None and (sys.stdin is None or sys.stdin.isatty()):

@@ -19,6 +19,7 @@ examples:
   toon rows.toon -f jsonl             stream rows out
   toon -d --repair reply.txt          find and repair the data in a model's reply
   toon config output.format auto      set a default; see toon config --help
+  toon mcp -- python server.py        cheaper results from an MCP server; see toon mcp --help
 
 exit status: 0 for success, 1 for bad input, 2 for bad usage"""
 
@@ -26,7 +27,8 @@ exit status: 0 for success, 1 for bad input, 2 for bad usage"""
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="toon",
-        usage="toon [FILE|-] [options]\n       toon config [--global] [KEY [VALUE]]",
+        usage="toon [FILE|-] [options]\n       toon config [--global] [KEY [VALUE]]\n"
+        "       toon mcp [options] -- COMMAND [ARG ...]",
         description="Convert JSON to TOON, which costs a language model fewer tokens, and back.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -1,0 +1,74 @@
+"""The flags of toon mcp, and its start and end."""
+
+import argparse
+import os
+from typing import NoReturn
+
+import toon
+from toon._errors import ToonError
+from toon._prompt import FORMATS
+from toon.cli._arguments import at_least
+from toon.cli._console import Console, UsageError
+from toon.cli._mcp.pages import LEAST_BUDGET, Pager
+from toon.cli._mcp.process import serve
+from toon.cli._mcp.relay import Relay
+
+
+def run_mcp(argv: list[str]) -> NoReturn:
+    parser = _build_parser()
+    args = parser.parse_args(argv)
+    command = args.command[args.command[:1] == ["--"] :]
+    if not command:
+        parser.error("name the server's command, as in: toon mcp -- python server.py")
+    if command[0].startswith(("http://", "https://")):
+        parser.error("only a stdio server can be relayed; give its command, and not a URL")
+    console = Console("toon", args)
+    with console.exit_on_failure():
+        try:
+            toon.count_tokens("", args.tokenizer)
+        except ToonError as error:
+            raise UsageError(error) from error
+        pager = Pager(args.format, args.max_tokens, args.tokenizer, args.exclude)
+        relay = Relay(pager, args.keep, console, args.stats)
+        status = serve(command, relay.from_client, relay.from_server)
+    relay.show_total()
+    os._exit(status)  # A thread may hold the lock of stdout, which a normal exit would wait for.
+
+
+def _build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="toon mcp",
+        usage="toon mcp [options] -- COMMAND [ARG ...]",
+        description="Start an MCP server, relay its stdio transport, and write its tool results in"
+        " fewer tokens. HTTP servers are not supported.",
+        epilog="The exit status is the server's.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="the server and its arguments")
+    add(
+        "--max-tokens",
+        type=at_least(LEAST_BUDGET),
+        metavar="N",
+        help="shorten a larger result; the added tool toon_read serves the rest",
+    )
+    add("--tokenizer", metavar="NAME", help="a tiktoken encoding or model (default: an estimate)")
+    for flag, metavar, meaning in [
+        ("--exclude", "GLOBS", "drop these keys at any depth, as in '*_url,node_id'"),
+        ("--keep", "TOOL", "leave these tools alone, as in 'read_*,get_file'"),
+    ]:
+        add(flag, action="extend", type=_names, default=[], metavar=metavar, help=meaning)
+    add(
+        "-f",
+        "--format",
+        choices=FORMATS,
+        default="auto",
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)} (default: auto)",
+    )
+    add("--stats", action="store_true", help="print the tokens before and after, on stderr")
+    return parser
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
