@@ -1,6 +1,7 @@
 """Fit JSON files to token budgets, and report how much of each is shown."""
 
 import argparse
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
@@ -60,7 +61,7 @@ def fit(value: Any, budget: int, tokenizer: str, call: dict[str, Any]) -> Outcom
         return None
     if (tokens := toon.count_tokens(view.text, tokenizer)) > budget:
         raise SystemExit(f"{tokens} tokens were written for a budget of {budget}")
-    shown = value if view.format == "json-compact" else toon.loads(view.text, unpack=True)
+    shown = json.loads(view.text) if "json" in view.format else toon.loads(view.text, unpack=True)
     records = None
     if arrays := dict(_record_arrays(value)):
         main_path = max(arrays, key=lambda path: len(str(arrays[path])))
