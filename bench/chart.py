@@ -4,9 +4,9 @@ from html import escape
 
 from bench.sizes import Sizes, ratio
 
-_SERIES = {"toon": "#c9822b", "toon-packed": "#2f8fd6"}
+_SERIES = {"toon": "#c9822b", "toon-packed": "#9a7fd1", "toon-dense": "#2f8fd6"}
 _INK = "#7b838d"
-_LEFT, _TOP, _ROW, _BAR, _SPAN = 130, 64, 34, 12, 470
+_LEFT, _TOP, _ROW, _BAR, _SPAN = 160, 64, 42, 11, 440
 
 
 def draw_chart(files: dict[str, Sizes], tokenizer: str) -> str:
@@ -16,7 +16,7 @@ def draw_chart(files: dict[str, Sizes], tokenizer: str) -> str:
     title = f"Tokens as a share of compact JSON ({tokenizer}); shorter is cheaper"
     parts = [f"<title>{escape(title)}</title>", _text(8, 18, title, 'font-weight="600"')]
     for index, (format, colour) in enumerate(_SERIES.items()):
-        x = _LEFT + 70 * index
+        x = _LEFT + 100 * index - 30 * bool(index)
         parts += [_bar(x, 36, _BAR, colour), _text(x + 17, 46, format)]
     parts += [
         f'<path d="M{even:.0f} {_TOP - 10}V{bottom}" stroke="{_INK}" stroke-dasharray="3 3"/>',
@@ -24,7 +24,7 @@ def draw_chart(files: dict[str, Sizes], tokenizer: str) -> str:
     ]
     for row, name in enumerate(sorted(ratios, key=lambda name: ratios[name][::-1])):
         y = _TOP + _ROW * row
-        parts.append(_text(_LEFT - 8, y + 17, name, 'text-anchor="end"'))
+        parts.append(_text(_LEFT - 8, y + 22, name, 'text-anchor="end"'))
         for index, (share, colour) in enumerate(zip(ratios[name], _SERIES.values(), strict=True)):
             top, width = y + index * (_BAR + 1), share * scale
             parts.append(_bar(_LEFT, top, width, colour))

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import yaml
@@ -11,12 +12,25 @@ import toon
 
 Count: TypeAlias = Callable[[str], int]
 Sizes: TypeAlias = dict[str, dict[str, int]]  # By format, then "bytes" or "tokens".
-FORMATS = ("json", "json-compact", "yaml", "csv", "toon-canonical", "toon", "toon-packed")
+FORMATS = (
+    "json",
+    "json-compact",
+    "yaml",
+    "csv",
+    "toon-canonical",
+    "toon",
+    "toon-packed",
+    "toon-dense",
+    "bpp",
+    "soon",
+)
 _STYLES: dict[str, dict[str, Any]] = {
     "toon-canonical": {"canonical": True},
     "toon": {},
     "toon-packed": {"pack": True},
+    "toon-dense": {"pack": "dense"},
 }
+_PEERS = {"bpp": "bpp", "soon": "soon_format"}
 
 
 def measure(name: str, value: Any, count: Count, formats: tuple[str, ...] = FORMATS) -> Sizes:
@@ -35,12 +49,24 @@ def _write(name: str, value: Any, format: str) -> str | None:
         return text.removesuffix("\n")
     if format == "csv":
         return _csv(value)
+    if format in _PEERS:
+        return _peer(_PEERS[format], value)
     if format not in _STYLES:
         return toon.render(value, "json" if format == "json" else "json-compact")
     text = toon.dumps(value, **_STYLES[format])
-    if toon.loads(text, unpack=format == "toon-packed") != value:
+    if toon.loads(text, unpack="pack" in _STYLES[format]) != value:
         raise SystemExit(f"{name} does not survive a round trip as {format}, so it is not counted")
     return text
+
+
+def _peer(module: str, value: Any) -> str | None:
+    """A peer counts at its defaults, where it is installed and gives the value back."""
+    try:
+        peer = import_module(module)
+        text: str = peer.encode(value)
+        return text if peer.decode(text) == value else None
+    except (ImportError, ValueError):
+        return None
 
 
 def _csv(value: Any) -> str | None:

@@ -43,6 +43,10 @@ CALLS = {
     "json": lambda c: [c.encode_json([VALUE, end], True) for end in (1, 1j)],
     "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],
     "decode, declined": lambda c: [c.decode(text, 2, 20, None, None) for text in BROKEN],
+    "survey": lambda c: [
+        c.survey([VALUE, ROWS, 1j, end], frozenset(["name"])) for end in (1, {1: 2})
+    ],
+    "loose": lambda c: [c.count_loose(value, 12) for value in (VALUE, ROWS[0])],
     "hooks": lambda c: [c.decode(text, 2, None, str, str) for text in (TEXT, TEXT + ",")],
     "rows": lambda c: [
         *map(c.row_reader("[1]{a,b{c}}:", " ", HOOK, None), [" 1.5,é", b" ab,\xff", " 1", "ab"]),

@@ -28,7 +28,9 @@ ISSUES = [
 def forced(value, **style):
     """Write dense marks even where a plainer text would be cheaper."""
     options = write_options(legend=True, **style)
-    text = packer._dense(value, write_json(value), options) if type(value) in (dict, list) else None
+    text = (
+        packer._dense(value, write_json(value), options)[0] if type(value) in (dict, list) else None
+    )
     return text if value and text else toon.dumps(value, pack="dense", **style)
 
 

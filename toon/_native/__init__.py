@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 # What each function answers when it declines.
 _DECLINES = {
     "convert_members": None,
+    "count_loose": None,
     "decode": NotImplemented,
     "decode_cells": None,
     "decode_item": None,
@@ -21,6 +22,7 @@ _DECLINES = {
     "iso_times": None,
     "price_text": None,
     "row_reader": None,
+    "survey": None,
     "unpack": NotImplemented,
 }
 

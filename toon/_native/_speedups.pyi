@@ -91,3 +91,11 @@ def row_reader(
 
 def price_text(text: str, /) -> int | None:
     """Estimate a text's tokens, in hundredths."""
+
+def survey(
+    root: Any, own_keys: frozenset[str], /
+) -> tuple[Any, list[Any], list[list[int]], list[float]] | None:
+    """Find the distinct values of plain data, for a Census."""
+
+def count_loose(container: Any, levels: int, /) -> int | None:
+    """Count the values inside a container; -1 if it may hold records that make a table."""

@@ -194,6 +194,22 @@ FUNCTION(estimate)
     return PyLong_FromLongLong(price_text(text));
 }
 
+FUNCTION(take_survey)
+{
+    if (!has_arguments(count, 2) || !PyFrozenSet_CheckExact(args[1]))
+        return or_decline(NULL, Py_None);
+    return or_decline(survey(args[0], args[1]), Py_None);
+}
+
+FUNCTION(loose)
+{
+    Py_ssize_t levels;
+    if (!has_arguments(count, 2) || !is_container(args[0]) || !to_size(args[1], 0, 64, &levels))
+        return or_decline(NULL, Py_None);
+    Py_ssize_t values = count_loose(args[0], (int)levels);
+    return PyErr_Occurred() ? NULL : PyLong_FromSsize_t(values);
+}
+
 #define METHOD(name, function) {name, (PyCFunction)(void (*)(void))function, METH_FASTCALL, NULL}
 
 static PyMethodDef methods[] = {
@@ -210,6 +226,8 @@ static PyMethodDef methods[] = {
     METHOD("decode_item", decode_item),
     METHOD("row_reader", row_reader),
     METHOD("price_text", estimate),
+    METHOD("survey", take_survey),
+    METHOD("count_loose", loose),
     {0},
 };
 

@@ -128,6 +128,9 @@ typedef struct {
     Py_ssize_t count, capacity;
 } Fields;
 
+/* census.c */
+PyObject *survey(PyObject *root, PyObject *own_keys);
+
 /* estimate.c: the tokens of a text, in hundredths. */
 int64_t price_text(Span text);
 
@@ -142,6 +145,9 @@ extern const char DIGIT_PAIRS[];
 char *write_digits(char *to, uint64_t number);
 char *write_fraction(char *to, double value);
 bool decimal_to_double(uint64_t digits, Py_ssize_t exponent, double *value);
+
+/* loose.c */
+Py_ssize_t count_loose(PyObject *value, int levels);
 
 /* plain.c */
 bool is_plain(PyObject *value, int depth);

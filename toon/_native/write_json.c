@@ -18,7 +18,7 @@ static bool write_json_float(Writer *w, double value)
 
 bool write_json(Writer *w, PyObject *value)
 {
-    if (PyUnicode_CheckExact(value)) return write_json_string(w, value);
+    if (PyUnicode_Check(value)) return write_json_string(w, value);
     if (PyFloat_CheckExact(value)) return write_json_float(w, PyFloat_AS_DOUBLE(value));
     if (!is_container(value)) return write_scalar(w, value, FIELD_VALUE);
 

@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
+from toon import _native
 from toon._estimate import estimate_tokens
 from toon._packing import costs
 
@@ -23,7 +24,9 @@ class Census:
     """
 
     def __init__(self, value: Any) -> None:
-        self.root, self.nodes, self.members, self.own_costs = _survey(value)
+        self.root, self.nodes, self.members, self.own_costs = _native.survey(
+            value, OWN_KEYS
+        ) or _survey(value)
         self.places = dict(zip(map(id, self.nodes), count()))
 
     @cached_property
@@ -99,5 +102,5 @@ def _scalar_cost(value: Any) -> float:
     if isinstance(value, str):
         return float(estimate_tokens(str(value)))
     if type(value) is int:
-        return float(1 + value.bit_length() // 10)
+        return float((len(str(abs(value))) + 2) // 3 if -(2**63) <= value < 2**63 else 7)
     return 1.0 if value is None or type(value) is bool else 4.0

@@ -1,6 +1,5 @@
 """Laying ragged records out as columns, with the marks of the packed style."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from operator import itemgetter
@@ -24,6 +23,7 @@ _ARRAYS = frozenset({list, tuple})
 _SPARSEST = 6  # Cells for each value. It keeps a table legible, and linear in its data.
 _USUAL = 0.6  # The share of rows that a value must fill to become its column's default.
 _FEWEST_FOR_DEFAULT = 4
+_FULL = object()  # Stands for any container that is not empty, and so cannot be a default.
 
 
 def lay_out(records: Sequence[dict[str, Any]]) -> Grid | None:
@@ -64,7 +64,7 @@ def _columns(
 def _group(
     mark: Mark, values: list[Any], kinds: set[type], present: int, is_anchor: bool, level: int
 ) -> Column | None:
-    if level == LOOK_AHEAD or kinds - {Empty, type(None)} != {dict}:
+    if level == LOOK_AHEAD or present < 2 or kinds - {Empty, type(None)} != {dict}:
         return None
     nulls = values.count(None) if type(None) in kinds else 0
     if nulls:
@@ -86,7 +86,7 @@ def _leaf(
     name = costs.text_cost(mark.key)
     gain = present * (name + costs.MEMBER) - name - 1 - mark.optional
     filled = present
-    if not mark.optional and not spell_out and (usual := _usual_value(values, present)):
+    if not mark.optional and not spell_out and (usual := _usual_value(values, kinds, present)):
         value, values, hits = usual
         mark = mark._replace(default=write_default(value))
         gain += (hits - 1) * costs.text_cost(write_json(value).strip('"')) - 1
@@ -100,25 +100,21 @@ def _leaf(
     return Column(mark, gain, values)
 
 
-def _usual_value(values: list[Any], present: int) -> tuple[Any, list[Any], int] | None:
+def _usual_value(
+    values: list[Any], kinds: set[type], present: int
+) -> tuple[Any, list[Any], int] | None:
     """Find a value that most rows hold. Return it, the column without it, and its count."""
     if present < _FEWEST_FOR_DEFAULT:
         return None
-    sample = [v for v in values[:: len(values) // 32 | 1] if v is not EMPTY]
-    # The type is part of the vote because True == 1 == 1.0.
-    votes = Counter(
-        (type(v), "" if type(v) in CONTAINERS else v)
-        for v in sample
-        if type(v) not in CONTAINERS or not v
-    )
-    if not votes:
+    sample = [value for value in values if value is not EMPTY] if Empty in kinds else values
+    sample = sample[:: present // 16 | 1]
+    if not CONTAINERS.isdisjoint(kinds):
+        sample = [_FULL if type(value) in CONTAINERS and value else value for value in sample]
+    usual = max(sample[: len(sample) // 2 + 1], key=sample.count)
+    if usual is _FULL or sample.count(usual) < len(sample) / 2:
         return None
-    (kind, usual), count = votes.most_common(1)[0]
-    if count < len(sample) / 2:
-        return None
-    if kind in CONTAINERS:
-        usual = kind()
-    rest = [EMPTY if type(v) is kind and v == usual else v for v in values]
+    kind = type(usual)  # It counts too, because True == 1 == 1.0.
+    rest = [EMPTY if type(value) is kind and value == usual else value for value in values]
     hits = rest.count(EMPTY) - (len(values) - present)
     if hits < max(_FEWEST_FOR_DEFAULT, present * _USUAL):
         return None

@@ -26,7 +26,7 @@ NAME = 2.5  # A use of a name, such as $12.
 DEFINITION = 5.0  # The line that defines one, less its value.
 SLIGHT = 6.0  # A mark that saves less in all is not worth a reader's effort.
 SHORTEST_NAMED = 5.0
-BY_NAME = 1.5  # What a field in the last cell of a row costs beyond a field in JSON.
+BY_NAME = 3.0  # What a field in the last cell of a row costs beyond a field in JSON.
 
 _UNSPACED_SCRIPTS = "\u0e00"  # Thai, Chinese and others have few tokens that begin with a space.
 _PIECES = re.compile(r"[A-Z]?[a-z]{1,9}|[A-Z]{1,3}|[0-9]{1,3}|[^\x00-\x7f]|[^\w\s]{2,}").findall

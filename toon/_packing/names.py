@@ -7,17 +7,19 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
+from toon._estimate import estimate_tokens
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
 from toon._packing.plan import Column, Grid, Json
 from toon._packing.prefixes import choose_prefixes
+from toon._syntax import write_json
 
 _Change: TypeAlias = Callable[[Sequence[Any]], Sequence[Any]]
 _NAMEABLE = frozenset({str, dict, list})
 
 
-def with_names(plan: Any, sigil: str) -> tuple[Any, dict[str, Any]]:
-    """Return the plan with names in it, and their definitions."""
+def with_names(plan: Any, sigil: str) -> tuple[Any, dict[str, Any], float]:
+    """Return the plan with names in it, their definitions, and the tokens that they save."""
     values: list[Any] = []
 
     def collect(some: Sequence[Any]) -> Sequence[Any]:
@@ -26,8 +28,16 @@ def with_names(plan: Any, sigil: str) -> tuple[Any, dict[str, Any]]:
 
     _changed(plan, collect)
     namer = _Namer(Census(values), sigil)
-    written = iter(namer.opened(namer.census.root, True))
-    return _changed(plan, lambda some: [*islice(written, len(some))]), namer.definitions
+    named = namer.opened(namer.census.root, True)
+    written = iter(named)
+    plan = _changed(plan, lambda some: [*islice(written, len(some))])
+    if not namer.definitions:
+        return plan, {}, 0
+    before, after = [
+        estimate_tokens(write_json([value for value in each if type(value) in _NAMEABLE]))
+        for each in (values, [*named, namer.definitions])
+    ]
+    return plan, namer.definitions, before - after
 
 
 def _changed(plan: Any, change: _Change) -> Any:
@@ -69,6 +79,12 @@ class _Namer:
         self.names: dict[int | str, str] = {}  # By a container's place, or by a prefix.
         self.may_use_names: dict[int, bool] = {}  # For each container that gets a name.
         self.prefixes = choose_prefixes(self.choose_containers())
+        self.holds_a_name: list[bool] = []
+        changes: list[bool] = []
+        for at, (node, inner) in enumerate(zip(census.nodes, census.members, strict=True)):
+            self.holds_a_name.append(holds := any(map(changes.__getitem__, inner)))
+            is_named = node in self.prefixes if type(node) is str else at in self.may_use_names
+            changes.append(holds or is_named)
 
     def choose_containers(self) -> dict[str, int]:
         """Choose from the outside in, and return how often each string is then written."""
@@ -107,18 +123,15 @@ class _Namer:
         return self.opened(value, True)
 
     def opened(self, value: Any, with_names: bool) -> Any:
-        kind, member = type(value), self.value if with_names else self.spelled
-        if kind is dict:
-            return {
-                key: item if key in OWN_KEYS and type(item) is str else member(item)
-                for key, item in value.items()
-            }
-        if kind is list:
-            return [member(item) for item in value]
-        return str(value) if isinstance(value, str) else value
-
-    def spelled(self, value: Any) -> Any:
-        return self.opened(value, False)
+        at = self.census.places.get(id(value))
+        if not with_names or at is None or not self.holds_a_name[at]:
+            return value
+        if type(value) is list:
+            return [self.value(item) if type(item) in _NAMEABLE else item for item in value]
+        return {
+            key: item if key in OWN_KEYS and type(item) is str else self.value(item)
+            for key, item in value.items()
+        }
 
     def name(self, key: Any, define: Callable[[], Any]) -> str:
         """Number a name at its first use, after the names that it uses itself."""

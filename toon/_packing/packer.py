@@ -1,6 +1,7 @@
 """From plain data to packed or dense text."""
 
 import re
+from math import inf
 from typing import Any
 
 from toon._codec import FREE_VALUES, Encoder
@@ -22,6 +23,7 @@ _WORTH_A_LEGEND = 0.001
 _LEGEND_TOKENS = 60
 _DEEPEST_DENSE = 64
 _TINY = 150  # Tokens.
+_SURE_LEAD = 120  # Tokens. With more, and a tenth of the text, packed text need not be tried.
 _MARGIN = 0.98  # The estimate errs, so a form with more marks must win by this much.
 
 
@@ -31,15 +33,16 @@ def pack(data: Any, options: WriteOptions) -> str:
     if options.pack != "dense":
         return _packed(data, PlanWriter(options))
     options = options._replace(legend=options.legend is not False)
-    writer = PlanWriter(options)
-    packed, dense = _packed(data, writer), _dense(data, write_json(data), options)
     as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
-    best = as_json if writer.has_long_run else packed
-    if dense and estimate_tokens(dense) < _MARGIN * estimate_tokens(best):
-        best = dense
+    best, lead = _dense(data, as_json, options)
+    cost = estimate_tokens(best) if best else inf
+    if lead < _SURE_LEAD + cost / 10:
+        packed = _packed(data, writer := PlanWriter(options))
+        if not writer.has_long_run and _MARGIN * (tokens := estimate_tokens(packed)) <= cost:
+            best, cost = packed, tokens
     ceiling: float = estimate_tokens(as_json)
     ceiling = ceiling + 2 if ceiling < _TINY else _MARGIN * ceiling
-    return best if estimate_tokens(best) <= ceiling else as_json
+    return best if cost <= ceiling else as_json
 
 
 def _packed(data: Any, writer: PlanWriter) -> str:
@@ -50,25 +53,27 @@ def _packed(data: Any, writer: PlanWriter) -> str:
     return _text(writer.packed(plan), writer.options, writer)
 
 
-def _dense(data: Any, as_json: str, options: WriteOptions) -> str | None:
+def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
+    """Return dense text, or none, and the tokens that it saves by marks that packing lacks."""
     keys = data if type(data) is dict else ()
     # A sigil that starts no string or key of the data leaves nothing to escape.
     taken = set(re.findall(rf'"([{SIGILS}])[0-9]', as_json))
     sigil = next((each for each in SIGILS if each not in taken and each not in keys), None)
     if not sigil or is_deeper(data, _DEEPEST_DENSE):
-        return None
+        return "", 0
     census = Census(data)
     plan = Planner(options.delimiter == "\t", census).root(census.root).plan
     writer = PlanWriter(options, sigil)
-    text = _text(writer.dense(*with_names(plan, sigil)), options, writer)
+    plan, definitions, saving = with_names(plan, sigil)
+    text = _text(writer.dense(plan, definitions), options, writer)
     reading = ReadOptions(indent=options.indent, unpack=True)
     # A reader counts at most two values for each character of the JSON.
     if 2 * len(as_json) > max(FREE_VALUES, (reading.max_expansion or 0) * len(text)):
         try:
             Unpacker(text.split("\n"), reading).document()
         except ToonDecodeError:
-            return None
-    return text
+            return "", 0
+    return text, saving + writer.saved_by_patterns
 
 
 def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:

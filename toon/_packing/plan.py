@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
+from toon import _native
 from toon._packing.marks import Mark
+from toon._syntax import CONTAINERS
 
 LOOK_AHEAD = 12  # Levels that one table reaches down. It keeps planning linear in the data.
 LONGEST_RUN = 4  # Empty cells side by side. Nobody can count a longer run by eye.
@@ -34,7 +36,6 @@ class Grid(NamedTuple):
     gain: float
     shared: dict[str, Any] | None = None
     keys: Sequence[str] | None = None  # Of a keyed table's entries.
-    has_holes: bool = False
 
 
 class Json(NamedTuple):
@@ -74,3 +75,16 @@ def count_keys(records: Sequence[dict[str, Any]]) -> dict[str, int]:
 
 def column_of(records: Sequence[dict[str, Any]], key: str) -> list[Any]:
     return list(map(dict.get, records, repeat(key), repeat(EMPTY)))
+
+
+def count_loose(container: Any, levels: int = LOOK_AHEAD) -> int:
+    """Count the values inside a container; -1 if it may hold records that make a table."""
+    if (count := _native.count_loose(container, levels)) is not None:
+        return count
+    items = container.values() if type(container) is dict else container
+    inner = [item for item in items if type(item) in CONTAINERS]
+    counts = [count_loose(item, levels - 1) for item in inner] if levels else [-1]
+    if len(inner) == len(items) and set(map(type, inner)) == {dict}:
+        pairs = pairwise(filter(None, inner))
+        counts += [-1 for one, other in pairs if not one.keys().isdisjoint(other)]
+    return -1 if -1 in counts else len(items) + sum(counts)

@@ -8,6 +8,7 @@ from toon._options import WriteOptions
 from toon._packing import costs
 from toon._packing.marks import (
     ABSENT,
+    HOLE,
     ROOT_MARK,
     SHARED_MARK,
     SWITCH,
@@ -38,6 +39,7 @@ class PlanWriter:
         self.sigil = sigil
         self.used: set[str] = set()
         self.has_long_run = False
+        self.saved_by_patterns = 0  # Tokens, at the least.
 
     def packed(self, plan: Any) -> Any:
         if type(plan) is Json:
@@ -77,7 +79,9 @@ class PlanWriter:
             else:
                 if kind is Grid and item.shared:
                     text = write_json(item.shared, one_line=True)
-                    self.used |= {"shared", "hole"} if item.has_holes else {"shared"}
+                    holes = len(HOLE.findall(text))
+                    self.used |= {"shared", "hole"} if holes else {"shared"}
+                    self.saved_by_patterns += 4 * holes * len(next(leaves(item.columns)).values)
                     result[write_key_mark(key, SHARED_MARK)] = Verbatim(f": {text}")
                 result[write_key_mark(key)] = self.value(item)
         return result

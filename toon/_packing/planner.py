@@ -9,19 +9,30 @@ from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
 from toon._packing.columns import lay_out
 from toon._packing.marks import REST, Mark, looks_marked
-from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json, Lean, column_of, leaves
+from toon._packing.plan import (
+    EMPTY,
+    LOOK_AHEAD,
+    Column,
+    Grid,
+    Json,
+    Lean,
+    column_of,
+    count_loose,
+    leaves,
+)
 from toon._packing.sharing import Sharing
 from toon._syntax import (
     CONTAINERS,
     Fields,
     find_colon,
     is_inline,
-    keyed_fields,
     table_fields,
     write_json,
 )
 
 _MANY_ROWS = 8
+_FEW_VALUES = 4
+_SAMPLE = 2
 
 
 class Choice(NamedTuple):
@@ -48,37 +59,36 @@ class Planner:
         if not value:
             return Choice(Lean(value), 0, 0)
         is_object = type(value) is dict
-        as_json = Choice(Json(value), -json_cost if self.marks else -inf, 0)
         discount = self.census.discount(value) if self.census else 0.0
+        json_gain = -json_cost if self.marks else -inf
         if not is_object and is_inline(value):
             gain = _inline_gain(value)
-            return (
-                as_json
-                if discount > json_cost + 1
-                else Choice(value if self.census else Lean(value), gain, gain)
-            )
+            if discount > json_cost + 1:
+                return Choice(Json(value), json_gain, gain)
+            return Choice(value if self.census else Lean(value), gain, gain)
+        # With no table in it, each indented line only adds to what JSON would cost.
+        if indent and json_gain > -inf and (count := count_loose(value)) > _FEW_VALUES:
+            return Choice(Json(value), json_gain, -count * indent)
         records = list(value.values()) if is_object else value
         overhead = len(records) * (costs.ENTRY if is_object else costs.ROW)
-        fields = keyed_fields(value) if is_object else table_fields(value)
+        fields = table_fields(records) if len(records) > is_object else ()
+        if fields and not self.census:
+            return self.plain_table(value, records, fields, overhead)
         table = -inf
-        grid = None if fields and not self.census else self.grid(value, records)
-        if grid:
+        if grid := self.grid(value, records):
             table = grid.gain - overhead - discount  # The count costs what JSON's brackets do.
             if table > 0 and not self.may_hide_tables(grid, len(records)):
                 return Choice(grid, table, -inf)
-        nested = (
-            self.plain_table(value, records, fields, overhead)
-            if fields
-            else (self.object(value, indent) if is_object else self.items(value))
-        )
-        gain = nested.gain - discount
-        if fields and not self.census:
-            return nested
-        if table > max(gain, as_json.gain):
-            return Choice(grid, table, nested.lean)
-        if as_json.gain > gain + 1:  # A lone token does not pay for the plainer form.
-            return as_json._replace(lean=nested.lean)
-        return nested._replace(gain=gain)
+        if fields:
+            plan, gain, lean = self.plain_table(value, records, fields, overhead)
+        else:
+            plan, gain, lean = self.object(value, indent) if is_object else self.items(value, table)
+        gain -= discount
+        if table > max(gain, json_gain):
+            return Choice(grid, table, lean)
+        if json_gain > gain + 1:  # A lone token does not pay for the plainer form.
+            return Choice(Json(value), json_gain, lean)
+        return Choice(plan, gain, lean)
 
     def grid(self, value: Any, records: Sequence[Any]) -> Grid | None:
         if not self.marks or len(records) < 2 or set(map(type, records)) != {dict}:
@@ -109,9 +119,11 @@ class Planner:
 
     def may_hide_tables(self, grid: Grid, rows: int) -> bool:
         """Tell whether JSON cells hold objects, which in list form might make better tables."""
-        cells = [column for column in leaves(grid.columns) if column.mark.is_json]
         if self.census:
-            return rows < _MANY_ROWS
+            return rows < _MANY_ROWS and any(
+                c.mark.shape or not is_inline(c.values) for c in leaves(grid.columns)
+            )
+        cells = [column for column in leaves(grid.columns) if column.mark.is_json]
         return any(_count_arrays(column.values) is None for column in cells)
 
     def plain_table(
@@ -137,7 +149,8 @@ class Planner:
                 gain, lean = gain - cost, lean - cost
         return Choice(plan, gain, lean)
 
-    def items(self, array: Sequence[Any]) -> Choice:
+    def items(self, array: Sequence[Any], to_beat: float = -inf) -> Choice:
+        """Plan a list, but give up once its first items show that it will not beat a table."""
         per_item = costs.INDENT + costs.HYPHEN
         arrays = _count_arrays(array)
         if arrays is not None:  # Without objects there is nothing more to choose.
@@ -156,6 +169,10 @@ class Planner:
                 inner, cost = self.items(item), per_item
             plan.append(inner.plan)
             gain, lean = gain + inner.gain - cost, lean + inner.lean - cost
+            if len(plan) == _SAMPLE < len(array) / 2 and to_beat > 0:
+                share = len(write_json(array[:_SAMPLE])) / len(write_json(array))
+                if share * len(array) > 1 and to_beat * share > 1.5 * gain:
+                    return Choice(None, -inf, -inf)
         return Choice(plan, gain, lean)
 
 

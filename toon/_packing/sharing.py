@@ -56,12 +56,7 @@ class Sharing:
         shared: dict[str, Any] = {}
         for keys, value in sorted(self.shared, key=lambda each: self.places[each[0]]):
             _put(shared, keys, value)
-        return Grid(
-            tuple(columns),
-            gain - costs.DEFINITION * bool(shared),
-            shared or None,
-            has_holes=bool(shared and HOLE.search(write_json(shared))),
-        )
+        return Grid(tuple(columns), gain - costs.DEFINITION * bool(shared), shared or None)
 
     def columns(self, records: Sequence[Any], above: Keys) -> tuple[list[Column], float]:
         counts, gain = count_keys(records), 0.0

@@ -23,12 +23,16 @@ class Loss(NamedTuple):
     """An edit, in the terms of the caller's own value."""
 
     steps: Steps
-    path: str
     kind: str
     start: int
     end: int
     total: int | None
     is_run: bool  # It ends a run of records, and is not inside one.
+    wildcard: str | None  # The caller's path, if it has a [*] and this ends what that found.
+
+    @property
+    def path(self) -> str:
+        return self.wildcard or format_path(self.steps)
 
 
 class Shaped:
@@ -103,21 +107,21 @@ class Shaped:
         window = self.windows.get(steps)
         start, total = (window.start, window.total) if window else (0, edit.size)
         end = start + edit.kept
-        if edit.kind == "object":  # Its entries may have been dropped or put in another order.
+        if edit.kind == "object" and self.data is not self.gathered.data:
+            # Its entries may have been dropped or put in another order.
             places = {key: at for at, key in enumerate(_at(self.gathered.data, steps))}
             missing = islice(_at(self.data, steps), edit.kept, None)
             end = start + min([places[key] for key in missing], default=len(places))
             total = total if window else len(places)
-        source = self.source_steps(steps)
-        path = format_path(source)
+        wildcard = None
         if self.gathered.matches is not None and not steps:
             given = self.shape.path
-            path = given if isinstance(given, str) else format_path(given or ())
-        return Loss(source, path, edit.kind, start, end, total, edit.is_run)
+            wildcard = given if isinstance(given, str) else format_path(given or ())
+        return Loss(self.source_steps(steps), edit.kind, start, end, total, edit.is_run, wildcard)
 
     def source_steps(self, steps: Steps) -> Steps:
         source = [*steps]
-        for depth, step in enumerate(steps):
+        for depth, step in enumerate(steps if self.windows else ()):
             if type(step) is int and (window := self.windows.get(steps[:depth])):
                 source[depth] = window.origins[step]
         if self.gathered.matches is not None and steps:

@@ -98,6 +98,8 @@ class _Page:
             *[columns_note(*each) for each in self.shaped.empty_tables().items()],
         ]
         names = candidates(self.format, options, needs_comments=bool(lines))
+        if edits and len(names) > 1:  # Each trial counts, and dense text falls back to packed.
+            names.remove("toon-packed")
         if lines:
             lines = lines if options.comment is None else [options.comment, *lines]
             options = options._replace(comment="\n".join(lines))

@@ -138,9 +138,11 @@ def _error(msg: str, text: str, at: int, cure: Cure | None) -> ToonDecodeError:
 
 
 def is_deeper(value: Any, levels: int) -> bool:
+    if 0 <= levels <= MAX_DEPTH and _native.is_plain(value, MAX_DEPTH - levels):
+        return False
     layer = [value]
     for _ in range(levels + 1):
-        containers = [v for v in layer if type(v) is dict or type(v) is list]
+        containers = [v for v in layer if type(v) in (dict, list, tuple)]
         if not containers:
             return False
         layer = [v for c in containers for v in (c.values() if type(c) is dict else c)]
