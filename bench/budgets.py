@@ -61,7 +61,11 @@ def fit(value: Any, budget: int, tokenizer: str, call: dict[str, Any]) -> Outcom
         return None
     if (tokens := toon.count_tokens(view.text, tokenizer)) > budget:
         raise SystemExit(f"{tokens} tokens were written for a budget of {budget}")
-    shown = json.loads(view.text) if "json" in view.format else toon.loads(view.text, unpack=True)
+    shown = (
+        json.loads(view.text)
+        if "json" in view.format
+        else toon.loads(view.text, unpack=view.format != "toon")
+    )
     records = None
     if arrays := dict(_record_arrays(value)):
         main_path = max(arrays, key=lambda path: len(str(arrays[path])))

@@ -167,3 +167,7 @@ def test_an_empty_table_tells_its_columns():
     with closing(sqlite3.connect(":memory:")) as db:
         text = toon.render({"users": db.execute("select 1 id, 2 name where 0")}, max_tokens=500)
     assert text == "# users: no rows; the columns are id, name\nusers: []"
+
+
+def test_an_array_that_is_cut_to_nothing_and_omitted_keeps_its_note():
+    assert toon.render({"a": [1, 2], "b": 1}, limit=0, omit_empty=True) == "# a: first 0 of 2\nb: 1"

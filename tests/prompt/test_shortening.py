@@ -27,7 +27,9 @@ values = draw.repetitive() | draw.values_of(scalars=draw.scalars | large, ragged
 
 
 def read(view):
-    return json.loads(view.text) if "json" in view.format else toon.loads(view.text, unpack=True)
+    if "json" in view.format:
+        return json.loads(view.text)
+    return toon.loads(view.text, unpack=view.format != "toon")
 
 
 def recover(whole, steps=(), offset=0, *, follow=True, **options):
@@ -150,3 +152,17 @@ def test_a_cut_points_into_the_caller_s_own_value():
     wide = {f"k{n}": n for n in range(900)}
     view = toon.view(wide, exclude="k?", max_tokens=100)
     assert view.cuts == [toon.Cut("", 10 + len(toon.loads(view.text)), 900)]
+
+
+@pytest.mark.parametrize("shorten", [None, True])
+def test_a_huge_string_is_never_counted_whole(shorten):
+    counted = []
+    value = [{"text": "word " * 2_000_000}] * 2
+    toon.render(
+        value,
+        "auto",
+        max_tokens=500,
+        shorten=shorten,
+        tokenizer=lambda t: counted.append(len(t)) or len(t),
+    )
+    assert sum(counted) < 500_000

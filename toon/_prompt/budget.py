@@ -38,7 +38,7 @@ def whole_records(data: Any, budget: int, measure: Measure, unwrap: bool) -> Fit
     With `unwrap`, an array of one element counts as a wrapper, and not as a record.
     """
     for objects_too in (False, True):
-        sections = list(_sections(data, (), objects_too, unwrap))
+        sections = _sections(data, budget, objects_too, unwrap)
         filler = _Filler(data, sections, budget, measure)
         fit = filler.trial(filler.fill())
         if fit.tokens <= budget and _holds_a_value(fit.data):
@@ -46,31 +46,36 @@ def whole_records(data: Any, budget: int, measure: Measure, unwrap: bool) -> Fit
     return fit if _holds_a_value(fit.data) else filler.trial(Counter([0]))
 
 
-def main_records(data: Any) -> Section | None:
+def main_records(data: Any, budget: int) -> Section | None:
     """Return the largest run of records, if it is a good part of the data."""
     whole = len(write_json(data))
     for objects_too in (False, True):
-        sized = [(len(write_json(s[1])), s) for s in _sections(data, (), objects_too, True)]
+        sized = [(len(write_json(s[1])), s) for s in _sections(data, budget, objects_too, True)]
         size, section = max(sized, key=lambda each: each[0], default=(0, None))
         if 4 * size > whole:
             return section
     return None
 
 
-def _sections(value: Any, steps: Steps, objects_too: bool, unwrap: bool) -> Iterator[Section]:
-    """Yield what may be cut: arrays and, as a last resort, long objects of records."""
-    if type(value) is dict:
-        if objects_too and len(value) > _MANY_ENTRIES and set(map(type, value.values())) == {dict}:
-            yield steps, value
-        else:
-            for key, item in value.items():
-                yield from _sections(item, (*steps, key), objects_too, unwrap)
-    elif type(value) in ARRAYS:
+def _sections(data: Any, budget: int, objects_too: bool, unwrap: bool) -> list[Section]:
+    """List what may be cut: arrays and, as a last resort, long objects of records."""
+
+    def inside(value: Any, steps: Steps) -> list[Section]:
+        if type(value) is dict:
+            is_long = objects_too and len(value) > _MANY_ENTRIES
+            if is_long and set(map(type, value.values())) == {dict}:
+                return [(steps, value)]
+            items = value.items() if len(value) <= budget else ()  # Or its keys alone are too many.
+            return [section for key, item in items for section in inside(item, (*steps, key))]
+        if type(value) not in ARRAYS:
+            return []
         is_wrapper = unwrap and len(value) == 1 and not objects_too
-        if is_wrapper and (inner := list(_sections(value[0], (*steps, 0), objects_too, unwrap))):
-            yield from inner
-        elif len(value) > _NOTE_SIZE or len(write_json(value)) > _NOTE_SIZE:
-            yield steps, value
+        if is_wrapper and (inner := inside(value[0], (*steps, 0))):
+            return inner
+        is_long = len(value) > _NOTE_SIZE or len(write_json(value)) > _NOTE_SIZE
+        return [(steps, value)] if is_long else []
+
+    return inside(data, ())
 
 
 class _Filler:

@@ -11,10 +11,11 @@ from toon._prompt.cuts import ARRAYS
 from toon._prompt.matching import Sieve
 from toon._prompt.shape import Shape
 from toon._prompt.windows import Window
-from toon._syntax import CONTAINERS, Found, Steps, format_path, resolve, write_json
+from toon._syntax import CONTAINERS, Found, Steps, format_path, is_inline, resolve, write_json
 from toon._values import Elements, column_names, is_plain, lazy, opened, settled, source_of
 
 DROPPED: Any = type("Dropped", (), {})()  # Keeps an excluded key's place among the entries.
+_SCALARS = frozenset({str, int, float, bool, type(None)})
 _FIRST_ROWS = 16  # Of an array that is not in memory yet, under a budget.
 
 
@@ -34,7 +35,11 @@ def finished(value: Any) -> Any:
     if type(value) not in CONTAINERS or is_plain(value):
         return value
     if type(value) is dict:
-        return {key: finished(item) for key, item in value.items() if item is not DROPPED}
+        return {
+            key: item if type(item) in _SCALARS else finished(item)
+            for key, item in value.items()
+            if item is not DROPPED
+        }
     return [finished(item) for item in value]
 
 
@@ -139,6 +144,8 @@ class Gathered:
             return outside
         if is_asked:
             return self.array(value, Window(enumerate(outside), len(outside)), place, True)
+        if is_inline(outside) and not (place.excluded and place.excluded.has_index):
+            return outside
         return [self.element(at, item, place, at) for at, item in enumerate(outside)]
 
     def object(self, obj: dict[str, Any], place: _Place) -> dict[str, Any]:
@@ -147,7 +154,7 @@ class Gathered:
         for key, item in obj.items():
             if excluded and excluded.below(key).is_met:
                 result[key] = DROPPED
-            elif type(item) in CONTAINERS or source_of(item) is not item:
+            elif type(item) not in _SCALARS:
                 inner = place.below(key, key)
                 if inner.wanted and not inner.wanted.begun and source_of(item) is not item:
                     result[key] = Later(cache(partial(self.value, item, inner)))

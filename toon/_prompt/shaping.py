@@ -63,6 +63,7 @@ class Shaped:
         data = finished(data)
         if shape.digits:
             data = _rounded(data, shape.digits)
+        self.with_empties = data
         return without_empties(data) if shape.omit_empty else data
 
     def with_rare_fields(self, selection: Selection) -> Any:
@@ -91,12 +92,14 @@ class Shaped:
 
     def unfinished(self, shown: Any) -> Iterator[tuple[Steps, Window]]:
         for steps, window in list(self.windows.items()):
-            if window.has_more and _at(shown, steps) is not _MISSING:
+            # An array that was cut to nothing needs its note, even if it was then omitted.
+            holder = self.with_empties if _at(self.data, steps) is _MISSING else shown
+            if window.has_more and _at(holder, steps) is not _MISSING:
                 yield steps, window
 
     def losses(self, shown: Any, edits: Edits) -> list[Loss]:
         """List what the budget's edits and the windows leave out of `shown`."""
-        unread = {steps: _at(self.data, steps) for steps, _ in self.unfinished(shown)}
+        unread = {steps: _at(self.with_empties, steps) for steps, _ in self.unfinished(shown)}
         edits = {
             steps: edit_of(value, len(value), int not in map(type, steps))
             for steps, value in unread.items()

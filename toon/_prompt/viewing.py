@@ -17,7 +17,7 @@ from toon._syntax import write_json
 
 _ROOM_FOR_A_HINT = 100  # Tokens. A smaller budget is not spent on saying how to get more.
 _NOTES_SHARE = 0.3
-_LIKELY_FITS = 6  # Characters of JSON for each token.
+_LIKELY_FITS, _HOPELESS = 6, 400  # Characters of JSON for each token.
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class _Page:
         )
         self.count = counter.count
         self.end = end
+        self.largest = 0  # Characters of JSON in a trial that fitted.
         self.may_hint = (shaped.shape.max_tokens or 0) >= _ROOM_FOR_A_HINT
         self.written: dict[int, tuple[Any, bool, Text]] = {}  # By the id of the data.
 
@@ -110,16 +111,25 @@ class _Page:
         return text
 
     def measure(self, data: Any, edits: Edits) -> int:
-        return self.count(self.write(data, edits).text + self.end)
+        """Count a trial, unless a sample shows that it is far beyond any that has fitted."""
+        budget, as_json = self.shaped.shape.max_tokens or 0, write_json(data)
+        if len(as_json) > max(_HOPELESS * budget, 16 * self.largest):
+            sample = as_json[: 32 * budget]
+            if (tokens := self.count(sample)) > 2 * budget:
+                return tokens * len(as_json) // len(sample)
+        tokens = self.count(self.write(data, edits).text + self.end)
+        self.largest = max(self.largest, len(as_json) if tokens <= budget else 0)
+        return tokens
 
     def fit(self, budget: int) -> Fit:
         while True:
             self.written.clear()
             fit = self.fit_what_is_read(self.shaped.data, budget)
             if fit.tokens > budget:
+                least = self.count(self.write(fit.data, fit.edits).text + self.end)
                 raise ToonError(
                     f"nothing fits in {budget} tokens: the least that can be shown takes"
-                    f" {fit.tokens}; raise the budget or select fewer fields"
+                    f" {least}; raise the budget or select fewer fields"
                 )
             factor = 2 if fit.edits else max(1.5, min(16, 1.2 * budget / (fit.tokens or 1)))
             if not self.shaped.read_more(fit.data, fit.edits, factor):
@@ -135,14 +145,14 @@ class _Page:
         if (
             fit.edits
             and is_near
-            and size < 200 * budget
+            and size < _HOPELESS * budget
             and (tokens := self.measure(data, {})) <= budget
         ):
             return Fit(data, {}, tokens)
         return fit
 
     def cut(self, data: Any, budget: int) -> Fit:
-        shorten, main = self.shaped.shape.shorten, main_records(data)
+        shorten, main = self.shaped.shape.shorten, main_records(data, budget)
         # A whole record is worth more than the line on how to get the next.
         for may_hint in [] if shorten else dict.fromkeys([self.may_hint, False]):
             self.may_hint = may_hint
