@@ -93,6 +93,11 @@ def test_after_a_draft_records_go_on_only_if_it_was_right(between):
     assert any("skipped" in each.message for each in reply.repairs)
 
 
+def test_the_first_array_may_be_in_a_packed_field():
+    text = fence(f'vans*: [{{"id":9}}]\n{TABLE}') + "\n"
+    assert check_stream(text, range(len(text)))[0] == [{"id": 9}]
+
+
 def test_changing_a_record_leaves_the_reply_alone():
     reader = toon.ReplyReader()
     for record in reader.feed(fence(JSON, "json")):

@@ -50,6 +50,7 @@ def test_the_template_of_alias_paths_validates(pydantic):
     assert user.model_dump() == dict.fromkeys(["first", "last", "zip", "no"], "7")
 
 
+@pytest.mark.filterwarnings("ignore:Mixing V1 models")
 def test_what_is_no_usable_type_is_refused_before_any_text(pydantic):
     class Struct(package("msgspec").Struct):
         a: int

@@ -146,20 +146,25 @@ class ToonDraft(Draft):
             return [], []
         *outer, scope = self.layout.to_records
         assert scope.header
-        if not scope.end and (scope.doubt or scope.has_bullets or marks.may_be_dense):
+        opening = placed[scope.start]
+        # Marks above the array may add to its records, or hold an earlier array.
+        needs_all = marks.may_be_dense or (marks.line and marks.line.number < opening.line.number)
+        if not scope.end and (scope.doubt or scope.has_bullets or needs_all):
             return [], []  # What these mean is settled when the array ends.
         is_open = scope.kind is Kind.LIST and not scope.end
-        if (count := len(scope.elements) - is_open - start) <= 0:
+        if (count := len(scope.elements) - is_open - start) <= 0 or (needs_all and start):
             return [], []
-        lines = [placed[each.start] for each in outer]
-        lines = placed[: scope.start] if marks.may_be_dense else lines
-        lines.append(replace(placed[scope.start], text=scope.header.with_count(count)))
+        lines = placed[: scope.start] if needs_all else [placed[each.start] for each in outer]
+        lines.append(replace(opening, text=scope.header.with_count(count)))
         end = scope.elements[-1] if is_open else scope.end or None
-        node, path = self.decode(lines + placed[scope.elements[start] : end]).root, []
-        while type(node) is dict and node:
-            key, node = node.popitem()
-            path.append(key)
-        return path, node if type(node) is list else []
+        return _first_records(self.decode(lines + placed[scope.elements[start] : end]).root, start)
+
+
+def _first_records(node: Any, start: int) -> tuple[list[str], list[Any]]:
+    for key, item in node.items() if type(node) is dict else ():
+        if (found := _first_records(item, start))[1]:
+            return [key, *found[0]], found[1]
+    return [], node if type(node) is list and node and (start or type(node[0]) is dict) else []
 
 
 def _whole_part(final: ReplyLine) -> ReplyLine:
