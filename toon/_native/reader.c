@@ -58,7 +58,7 @@ void next_line(Reader *r)
     r->line.follows_blank = false;
     while (!is_empty(r->rest)) {
         const char *start = r->rest.at, *at = skip_spaces(start, r->rest.end);
-        const char *end = memchr(at, '\n', (size_t)(r->rest.end - at));
+        const char *end = at < r->rest.end ? memchr(at, '\n', (size_t)(r->rest.end - at)) : NULL;
         r->rest.at = end ? end + 1 : r->rest.end;
         if (!end) end = r->rest.end;
         if (end > at && end[-1] == '\r') end--;
