@@ -1,6 +1,7 @@
 """A part of a document within a budget, with the note that tells a model how to get the rest."""
 
 from bisect import bisect
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import toon
@@ -31,21 +32,18 @@ class Pager:
         self.tool = READ_TOOL  # It changes if the server has a tool of this name.
 
     def count(self, *texts: str) -> int:
-        """A client may join the texts with a line break, so each join counts as a token."""
-        return sum([toon.count_tokens(text, self.tokenizer) for text in texts]) + len(texts[1:])
+        """A client may show the texts apart, or join them."""
+        apart = sum([toon.count_tokens(text, self.tokenizer) for text in texts])
+        return max(apart, self.count("\n".join(texts))) if len(texts) > 1 else apart
 
     def first_page(self, document: Document, id: str, budget: int | None) -> Page:
         """Return the cheaper of the text and its data, or the start if neither fits."""
         text, value = document.text, document.value
         fits = not budget or (len(text) <= _LONGEST_TOKEN * budget and self.count(text) <= budget)
         if document.has_data:
-            try:
+            with suppress(ToonError):  # As for a key that is longer than the budget.
                 drops = self.exclude and toon.render(value, "dict", exclude=self.exclude) != value
                 page = self.of_data(value, id, budget, bool(drops), exclude=self.exclude)
-            except ToonError:  # As for a key that is longer than the budget.
-                if fits:
-                    raise
-            else:
                 if drops or not fits:
                     return page
                 if page.is_whole and self.count(*page.texts) < self.count(text):
@@ -60,7 +58,8 @@ class Pager:
             view = toon.view(
                 value, self.format, max_tokens=room, tokenizer=self.tokenizer, legend=True, **asked
             )
-            text, notes = view.text, []
+            # An empty text would look to a model like a failure.
+            text, notes = view.text or ("[]" if view.format == "jsonl" else "{}"), []
             if view.cuts:
                 text, way_on = _without_way_on(view)
                 if same := [name for name in ("where", "fields") if name in asked]:

@@ -1,7 +1,7 @@
 """A tool's result, rewritten: its data once, in the fewest tokens, within the budget."""
 
 import json
-from typing import Any
+from typing import Any, TypeAlias
 
 from toon.cli._mcp.pages import LEAST_BUDGET, Page, Pager
 from toon.cli._mcp.splicing import (
@@ -13,6 +13,9 @@ from toon.cli._mcp.splicing import (
     string_in,
 )
 from toon.cli._mcp.store import NOT_JSON, Document, Store, read_document
+
+Places: TypeAlias = tuple[int, ...]  # Of blocks. The one past the last is structuredContent.
+Shown: TypeAlias = dict[Places, tuple[str, Document, Page]]  # With the id that its note gives.
 
 _STRUCTURED = "structuredContent"
 
@@ -28,7 +31,7 @@ class Result:
             for at, block in enumerate(map(members, self.blocks))
             if string_in(block, "type") == "text" and (text := string_in(block, "text")) is not None
         }
-        self.documents: dict[tuple[int, ...], Document] = {
+        self.documents: dict[Places, Document] = {
             (at,): read_document(text) for at, text in self.texts.items()
         }
         self.is_repeated = False
@@ -73,21 +76,22 @@ class Result:
                 ]
             elif places == (len(self.blocks),):
                 blocks[places[0]] = [json.dumps({"type": "text", "text": document.text})]
-        texts = [text for _, _, page in shown.values() for text in page.texts]
         if not (is_changed or self.is_repeated):
-            return None, texts
+            return None, _texts(shown)
         content = join_elements(block for at in sorted(blocks) for block in blocks[at])
         fields = {key: value for key, value in self.fields.items() if key != _STRUCTURED}
-        return join_members(fields | {"content": content}), texts
+        return join_members(fields | {"content": content}), _texts(shown)
+
+
+def _texts(shown: Shown) -> list[str]:
+    return [text for _, _, page in shown.values() for text in page.texts]
 
 
 def _says(document: Document, value: Any) -> bool:
     return bool(document.text == value or document.value == value)
 
 
-def _fit(
-    documents: dict[tuple[int, ...], Document], pager: Pager, store: Store
-) -> dict[tuple[int, ...], tuple[str, Document, Page]]:
+def _fit(documents: dict[Places, Document], pager: Pager, store: Store) -> Shown:
     """Share the budget: small texts stay beside one large one, and many become one document."""
 
     def show(document: Document, budget: int | None) -> tuple[str, Document, Page]:
@@ -96,15 +100,15 @@ def _fit(
 
     budget = pager.budget
     shown = {places: show(document, budget) for places, document in documents.items()}
-    if not budget or len(shown) < 2:
+    if not budget or len(shown) < 2 or pager.count(*_texts(shown)) <= budget:
         return shown
-    costs = {places: pager.count(*page.texts) + 1 for places, (_, _, page) in shown.items()}
-    if sum(costs.values()) - 1 <= budget:
-        return shown
+    costs = {places: pager.count(*page.texts) + 2 for places, (_, _, page) in shown.items()}
     largest = max(costs, key=lambda places: costs[places])
     spare = budget - sum(costs.values()) + costs[largest]
     if spare >= max(budget // 2, LEAST_BUDGET):
-        return shown | {largest: show(documents[largest], spare)}
+        shown[largest] = show(documents[largest], spare)
+        if pager.count(*_texts(shown)) <= budget:
+            return shown
     every = tuple([at for places in documents for at in places])
     return {every: show(_merged(list(documents.values())), budget)}
 
