@@ -1,0 +1,184 @@
+"""The tokens that toon mcp saves and the delay that it adds, on the filesystem and memory servers.
+
+python -m bench.relay PAYLOADS [--large]
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import toon
+from bench.common import load_documents, print_table
+from bench.context import agent_context
+
+_ROOT = Path(__file__).resolve().parent.parent
+_MODULES = (_ROOT / "node_modules").resolve()
+_BUDGET = 2000
+_RELAY = [sys.executable, "-m", "toon", "mcp"]
+_WAYS = [[], [*_RELAY, "--"], [*_RELAY, "--max-tokens", str(_BUDGET), "--"]]
+
+
+class Client:
+    """It does so little that the time is the server's and the relay's."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdin and process.stdout
+        self.up, self.down = process.stdin, process.stdout
+        start = time.perf_counter()
+        about = {"name": "bench", "version": "1"}
+        self.ask("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=about)
+        self.startup = time.perf_counter() - start
+        self.up.write(b'{"jsonrpc":"2.0","method":"notifications/initialized"}\n')
+
+    def ask(self, method: str, **params: Any) -> Any:
+        request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        start = time.perf_counter()
+        self.up.write(request.encode() + b"\n")
+        self.up.flush()
+        answer = self.down.readline()
+        self.seconds = time.perf_counter() - start
+        return json.loads(answer)["result"]
+
+    def call(self, tool: str, **arguments: Any) -> str:
+        result = self.ask("tools/call", name=tool, arguments=arguments)
+        if result.get("isError"):
+            raise SystemExit(f"{tool}: {result}")
+        return "\n".join(block["text"] for block in result["content"])
+
+
+@contextmanager
+def _clients(name: str, folder: Path, *args: Path) -> Iterator[list[Client]]:
+    """Connect directly, through the relay, and through the relay with a budget."""
+    script = _MODULES / f"@modelcontextprotocol/server-{name}/dist/index.js"
+    if not script.exists():
+        raise SystemExit(f"the {name} server is missing: run npm install")
+    env = os.environ | {"MEMORY_FILE_PATH": str(folder / "memory.jsonl")}
+    pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with ExitStack() as stack:
+        commands = [[*way, "node", str(script), *map(str, args)] for way in _WAYS]
+        processes = (subprocess.Popen(each, cwd=_ROOT, env=env, **pipes) for each in commands)
+        yield [Client(stack.enter_context(process)) for process in processes]
+
+
+def _tokens(text: str) -> int:
+    return toon.count_tokens(text, "cl100k_base")
+
+
+def _compact(value: Any) -> str:
+    return toon.render(value, "json-compact")
+
+
+def _measure(clients: list[Client], tool: str, rounds: int = 15, **arguments: Any) -> list[Any]:
+    """Return the tokens direct, as compact JSON, relayed and with a budget; then milliseconds."""
+    best = [float("inf")] * len(clients)
+    for _ in range(rounds):
+        texts = [client.call(tool, **arguments) for client in clients]
+        best = [min(old, client.seconds * 1000) for old, client in zip(best, clients, strict=True)]
+    direct, *relayed = map(_tokens, texts)
+    compact = (
+        _tokens(_compact(json.loads(texts[0]))) if re.match(r"{|\[\s*[{\]]", texts[0]) else None
+    )
+    return [direct, compact, *relayed, best[0], best[1] - best[0], best[2] - best[0]]
+
+
+def _tool_lists(name: str, clients: list[Client]) -> list[Any]:
+    """Count what a client hands a model of each tool."""
+    keys = ("name", "description", "inputSchema")
+    lists = [client.ask("tools/list")["tools"] for client in clients]
+    direct, *relayed = [_tokens(_compact([[t[key] for key in keys] for t in ts])) for ts in lists]
+    return [f"{name}: tool list", direct, None, *relayed, None, None, None]
+
+
+def _every_page(client: Client, path: str, tool: str, **arguments: Any) -> tuple[int, int]:
+    """Return the calls and the tokens that it takes to read all the records of an array."""
+    pages = [client.call(tool, **arguments)]
+    while found := re.search(rf"result=(\w+) path={path} offset=(\d+)", pages[-1]):
+        pages.append(client.call("toon_read", result=found[1], path=path, offset=found[2]))
+    return len(pages), sum(map(_tokens, pages))
+
+
+def _filesystem(folder: Path, payloads: Path, large: bool) -> Iterator[list[Any]]:
+    tree = _MODULES / "@toon-format/spec"
+    with _clients("filesystem", folder, folder, tree) as clients:
+        yield _tool_lists("filesystem", clients)
+        yield ["directory_tree", *_measure(clients, "directory_tree", path=str(tree))]
+        yield ["list_directory", *_measure(clients, "list_directory", path=str(tree))]
+        yield ["read a Markdown file", *_measure(clients, "read_text_file", path=f"{tree}/SPEC.md")]
+        file, rows = folder / "data.json", []
+        documents = load_documents([payloads])
+        for value in documents.values():
+            file.write_text(_compact(value), "utf-8")
+            rows.append(_measure(clients, "read_text_file", 5, path=str(file)))
+        names = sorted(zip(documents, rows, strict=True), key=lambda each: each[1][2] / each[1][0])
+        for label, (name, row) in [("best", names[0]), ("worst", names[-1])]:
+            yield [f"read {name} ({label})", *row]
+        means = [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+        yield [f"read JSON, mean of {len(rows)}", *map(round, means[:4]), *means[4:]]
+        if large:
+            file.write_text(_compact(agent_context(files=430_000)), "utf-8")
+            size = f"read {file.stat().st_size / 1e6:.0f} MB of JSON"
+            yield [size, *_measure(clients, "read_text_file", 1, path=str(file))]
+
+
+def _memory(folder: Path) -> Iterator[list[Any]]:
+    """The graph is model-written: tasks, with a few observations each."""
+    rng, context = Random(1), agent_context(specs=200, seals=600)
+    entities = [
+        {
+            "name": spec["id"],
+            "entityType": rng.choice(["task", "bug", "idea"]),
+            "observations": [s["summary"] for s in context["seals"] if s["spec"] == spec["id"]],
+        }
+        for spec in context["specs"]
+    ]
+    relations = [
+        {"from": each["name"], "to": rng.choice(entities)["name"], "relationType": "depends_on"}
+        for each in entities
+    ]
+    with _clients("memory", folder) as clients:
+        clients[0].call("create_entities", entities=entities)
+        clients[0].call("create_relations", relations=relations)
+        yield _tool_lists("memory", clients)
+        yield ["read_graph", *_measure(clients, "read_graph")]
+        yield ["search_nodes", *_measure(clients, "search_nodes", query="token refresh")]
+        yield ["open_nodes, one", *_measure(clients, "open_nodes", names=[entities[0]["name"]])]
+        calls, tokens = _every_page(clients[2], "entities", "read_graph")
+        whole = _tokens(toon.render(entities, "auto"))
+        print(f"Paging through all entities: {calls} calls, {tokens:,} tokens; at once, {whole:,}")
+
+
+def _startup(folder: Path) -> None:
+    times = []
+    for _ in range(5):
+        with _clients("memory", folder) as clients:
+            times.append([client.startup * 1000 for client in clients])
+    direct, relayed, _ = map(median, zip(*times, strict=True))
+    print(f"Start, median of 5: {direct:.0f} ms direct, {relayed:.0f} ms relayed")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("payloads", type=Path, help="a folder of JSON files")
+    parser.add_argument("--large", action="store_true", help="also read a file of about 50 MB")
+    args = parser.parse_args()
+    with TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        rows = [*_memory(folder), *_filesystem(folder, args.payloads, args.large)]
+        _startup(folder)
+    header = ["call", "direct", "compact", "relayed", "budget", "direct ms", "added", "budget"]
+    print_table(f"Tokens by cl100k_base, and milliseconds. The budget is {_BUDGET:,}", header, rows)
+
+
+if __name__ == "__main__":
+    main()

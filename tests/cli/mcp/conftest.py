@@ -1,0 +1,102 @@
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Timer
+
+import pytest
+
+from tests.support import IMPORT_PATH
+from toon.cli._console import Console
+from toon.cli._mcp.pages import Pager
+from toon.cli._mcp.relay import Relay
+
+collect_ignore = ["puppet.py", "sdk_server.py"]  # The search for doctests would run them.
+
+HERE = Path(__file__).parent
+PATIENCE = 240  # Seconds. It only turns a hang into a failure.
+ROWS = [{"id": n, "state": ["open", "shut"][n % 2], "title": f"Fault {n * n}"} for n in range(200)]
+
+
+def line(**members):
+    return json.dumps({"jsonrpc": "2.0", **members}).encode() + b"\n"
+
+
+def text(value):
+    return {"type": "text", "text": value if type(value) is str else json.dumps(value, indent=2)}
+
+
+def texts(result):
+    return [block["text"] for block in result["content"] if block["type"] == "text"]
+
+
+def way_on(result):
+    """Return the first arguments for toon_read that a result's note gives, as it spells them."""
+    found = re.search(r"more: call toon_read\w* with ([^,;(\n]*)", texts(result)[-1])
+    return found and dict(re.findall(r"(\w+)=(\S+)", found[1]))
+
+
+class Wire:
+    """A relay with no process: the test is both the client and the server."""
+
+    def __init__(
+        self, budget=None, exclude=(), keep=(), format="auto", tokenizer=None, stats=False
+    ):
+        pager = Pager(format, budget, tokenizer, list(exclude))
+        relay = Relay(pager, list(keep), Console("toon", argparse.Namespace()), stats)
+        self.up, self.down, self.show_total = relay.from_client, relay.from_server, relay.show_total
+
+    def ask(self, method="tools/call", id=1, **params):
+        request = line(id=id, method=method, params={"name": "tool"} | params)
+        assert self.up(request) == (request, b"")
+
+    def call(self, *blocks, name="tool", **result):
+        self.ask(name=name)
+        return json.loads(self.down(line(id=1, result={"content": blocks, **result})))["result"]
+
+    def tools(self, tools, cursor=None, **result):
+        self.ask("tools/list", cursor=cursor)
+        answer = self.down(line(id=1, result={"tools": tools, **result}))
+        return json.loads(answer)["result"]["tools"]
+
+    def read(self, tool="toon_read", **arguments):
+        params = {"name": tool, "arguments": arguments}
+        onward, answer = self.up(line(id=2, method="tools/call", params=params))
+        assert onward == b""
+        return json.loads(answer)["result"]
+
+
+class Running(subprocess.Popen):
+    def send(self, data):
+        self.stdin.write(data)
+        self.stdin.flush()
+
+    def do(self, code):
+        self.send(line(puppet=code))
+
+    def told(self):
+        return json.loads(self.stdout.readline())["params"]
+
+
+@pytest.fixture
+def start():
+    """Run toon mcp in front of the puppet."""
+    with ExitStack() as stack:
+
+        def start(*flags, launcher=()):
+            server = [*launcher, sys.executable, HERE / "puppet.py"]
+            command = [sys.executable, "-m", "toon", "mcp", *flags, "--", *server]
+            pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+            env = os.environ | {"PYTHONPATH": IMPORT_PATH}
+            relay = stack.enter_context(Running(command, env=env, **pipes))
+            stack.callback(relay.kill)
+            timer = Timer(PATIENCE, relay.kill)
+            timer.start()
+            stack.callback(timer.cancel)
+            return relay
+
+        yield start

@@ -1,0 +1,181 @@
+"""What becomes of a tool's result."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+import toon
+from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
+from tests.support import payloads, vocabulary
+from toon._prompt import FORMATS
+
+IMAGE = {"type": "image", "data": "AAAA", "mimeType": "image/png"}
+LOG = "".join(f'{n}: "é😀" said\tthe log\r\n' for n in range(900))
+
+
+def auto(value):
+    return text(toon.render(value, "auto"))
+
+
+def tokens(result, tokenizer=None):
+    """Clients show the blocks apart, or join them."""
+    apart = sum(toon.count_tokens(each, tokenizer) for each in texts(result))
+    return max(apart, toon.count_tokens("\n".join(texts(result)), tokenizer))
+
+
+@pytest.mark.parametrize(
+    ("blocks", "structured", "expected"),
+    [
+        ([text(ROWS)], None, [auto(ROWS)]),
+        ([text({"a": ROWS})], {"a": ROWS}, [auto({"a": ROWS})]),
+        ([text(ROWS)], ROWS, [auto(ROWS)]),
+        ([text(ROWS)], {"entities": ROWS}, [auto({"entities": ROWS})]),
+        ([text(ROWS)], {"content": text(ROWS)["text"]}, [auto(ROWS)]),
+        (list(map(text, ROWS)), {"result": ROWS}, [auto({"result": ROWS})]),
+        ([], {"a": ROWS}, [auto({"a": ROWS})]),
+        ([text("Found some")], {"a": ROWS}, [text("Found some"), auto({"a": ROWS})]),
+        ([text(ROWS[:9])], {"a": ROWS}, [auto(ROWS[:9]), auto({"a": ROWS})]),
+        ([text(ROWS)], {"n": 1}, [auto(ROWS), auto({"n": 1})]),
+        ([text("Hello")], {"content": "Hello"}, [text("Hello")]),
+        ([text("Half \ud83d")], {"content": "Half \ud83d"}, [text("Half \ud83d")]),
+        ([text("5")], {"result": 5}, [text("5")]),
+        ([IMAGE], {"content": [IMAGE]}, [IMAGE]),
+        ([text("See"), IMAGE, text(ROWS), IMAGE], None, [text("See"), IMAGE, auto(ROWS), IMAGE]),
+    ],
+)
+def test_the_data_is_sent_once_and_cheaply(blocks, structured, expected):
+    more = {} if structured is None else {"structuredContent": structured}
+    assert Wire().call(*blocks, **more) == {"content": expected}
+
+
+def test_the_other_members_of_a_result_and_a_block_stay():
+    rest = {"isError": False, "resultType": "complete", "_meta": {"a": 1}, "new": [None]}
+    marks = {"annotations": {"priority": 0.5}}
+    assert Wire().call(text(ROWS) | marks, **rest) == {"content": [auto(ROWS) | marks], **rest}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"content": [text(ROWS)], "structuredContent": {"a": ROWS}, "isError": True},
+        {"content": [IMAGE, {"type": "resource", "resource": {"uri": "a:b", "text": LOG}}]},
+        {"content": [text("Not JSON")]},
+        {"content": [text("[1, 2] and more")]},
+        {"content": [text(' "a string" ')]},
+        {"content": [text("[1,2]")]},
+        {"content": [text("Done")], "structuredContent": {}},
+        {"content": [text('{\n  "a": 1,\n  "a": 2\n}')]},
+        {"content": [text('{\n  "a": NaN\n}')]},
+        {"content": [text('{\n  "a": 1e999\n}')]},
+        {"content": [text('{\n  "a": "\\ud83d"\n}')]},
+        {"content": []},
+        {"content": "malformed"},
+        {"content": [None, text(ROWS)]},
+        {"resultType": "input_required", "requestState": "x", "content": [text(ROWS)]},
+        {"task": {"taskId": "a"}},
+        None,
+    ],
+)
+@pytest.mark.parametrize("budget", [None, 100])
+def test_what_is_left_alone_keeps_its_bytes(result, budget):
+    wire = Wire(budget)
+    wire.ask()
+    assert wire.down(answer := line(id=1, result=result)) == answer
+
+
+def test_a_kept_tool_is_beyond_the_budget_and_exclude():
+    result = Wire(100, ["id"], ["read_*"]).call(text(ROWS), name="read_it", structuredContent=ROWS)
+    assert result == {"content": [text(ROWS)], "structuredContent": ROWS}
+
+
+def test_if_converting_fails_the_original_goes_through(monkeypatch, capsys):
+    monkeypatch.setattr(toon, "view", lambda *_, **__: 1 / 0)
+    result = Wire(100).call(text(ROWS), structuredContent=ROWS)
+    assert result == {"content": [text(ROWS)], "structuredContent": ROWS}
+    assert "tool is passed on as it is: ZeroDivisionError" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("is_structured", [False, True])
+def test_numbers_keep_every_digit(is_structured):
+    rows = [f'{{"id": {10**30 + n}, "sum": {n}.12345678901234567890123}}' for n in range(9)]
+    source = f'{{"rows": [{", ".join(rows)}]}}'
+    wire = Wire()
+    wire.ask()
+    result = (
+        {"content": [], "structuredContent": "?"} if is_structured else {"content": [text(source)]}
+    )
+    answer = wire.down(line(id=1, result=result).replace(b'"?"', source.encode()))
+    [written] = texts(json.loads(answer)["result"])
+    assert written.startswith("rows[9]")
+    assert toon.loads(written, parse_float=Decimal) == json.loads(source, parse_float=Decimal)
+
+
+def test_recorded_replies_lose_nothing_and_get_cheaper():
+    for name, value in payloads().items():
+        [written] = texts(Wire().call(text(value)))
+        is_json = written.startswith(('{"', "[{"))
+        assert (json.loads(written) if is_json else toon.loads(written, unpack=True)) == value, name
+        assert written == toon.render(value, "auto")
+
+
+@pytest.mark.parametrize("budget", [100, 700])
+@pytest.mark.parametrize("tokenizer", [None, "cl100k_base"])
+def test_recorded_replies_fit_the_budget_with_their_note(budget, tokenizer):
+    for name, value in payloads().items():
+        wire = Wire(budget, ["*url"], tokenizer=tokenizer and vocabulary(tokenizer))
+        first = wire.call(text(value))
+        more = wire.read(**way_on(first))
+        assert "isError" not in more, (name, more)
+        assert max(tokens(first, tokenizer), tokens(more, tokenizer)) <= budget, name
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [LOG],
+        ["x" * 100_000],
+        [" " * 100_000],
+        [{"k" * 9000: 1}],
+        [{"a": LOG}],
+        ["[" * 5000 + "]" * 5000],
+        ["Found some", ROWS],
+        [ROWS, ROWS, LOG],
+        ROWS,
+        LOG.splitlines(),
+    ],
+    ids=range(10),
+)
+@pytest.mark.parametrize("budget", [100, 400])
+def test_any_result_fits_the_budget_and_says_how_to_go_on(blocks, budget):
+    wire = Wire(budget)
+    result = wire.call(IMAGE, *map(text, blocks))
+    assert result["content"][0] == IMAGE
+    assert tokens(result) <= budget
+    more = wire.read(**way_on(result))
+    assert "isError" not in more
+    assert tokens(more) <= budget
+
+
+def test_a_short_text_stays_beside_a_long_one():
+    assert texts(Wire(400).call(text("Found some"), text(ROWS)))[0] == "Found some"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_format_tells_of_a_cut(format):
+    result = Wire(200, format=format).call(text({"rows": ROWS}))
+    data = texts(result)[0]
+    rows = (json.loads(data) if "json" in format else toon.loads(data, unpack=True))["rows"]
+    assert rows == ROWS[: int(way_on(result)["offset"])]
+    assert tokens(result) <= 200
+
+
+def test_exclude_says_when_it_drops_something_and_the_keys_can_be_read():
+    wire = Wire(exclude=["ti*"], format="toon")
+    assert "result=" not in texts(wire.call(text([{"id": 1}, {"id": 2}])))[0]
+    [written] = texts(wire.call(text(ROWS)))
+    assert toon.loads(written) == [{"id": row["id"], "state": row["state"]} for row in ROWS]
+    id = written.rpartition("result=")[2].split()[0]
+    assert "Fault" not in texts(wire.read(result=id, exclude="state"))[0]
+    assert texts(wire.read(result=id, fields="title", offset=199))[0].endswith("Fault 39601")
+    assert texts(wire.read(result=id, raw=True)) == [text(ROWS)["text"]]
