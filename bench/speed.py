@@ -28,7 +28,8 @@ from bench.workloads import TEN_KEYS, as_document, table_rows
 Times: TypeAlias = dict[tuple[str, str], dict[str, list[float]]]
 _SMALL, _FEW, _MANY = "ten keys", "5,000 rows", "50,000 rows"
 _ACTIONS = ("dumps", "loads")
-_OTHERS = (*NATIVE_PEERS, PYTHON_PEER, OURS_PURE, *JSON_LIBRARIES)
+_FASTEST = "the fastest peer on each file"
+_OTHERS = (_FASTEST, *NATIVE_PEERS, PYTHON_PEER, OURS_PURE, *JSON_LIBRARIES)
 
 
 class _Documents:
@@ -83,7 +84,9 @@ def _ratio(theirs: list[float], ours: list[float]) -> float:
 
 def _to_ours(library: str, action: str, names: list[str], times: Times) -> list[float]:
     each = [times[action, name] for name in names]
-    return [_ratio(one[library], one[OURS]) for one in each if library in one]
+    rivals = (*NATIVE_PEERS, PYTHON_PEER) if library == _FASTEST else (library,)
+    ratios = [[_ratio(one[it], one[OURS]) for it in rivals if it in one] for one in each]
+    return [min(of_file) for of_file in ratios if of_file]
 
 
 def _report_peers(files: list[str], times: Times) -> None:
