@@ -16,6 +16,7 @@ from toon._values import Elements, column_names, is_plain, lazy, opened, settled
 
 DROPPED: Any = type("Dropped", (), {})()  # Keeps an excluded key's place among the entries.
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_LAZY_LEVELS = 32  # Deeper values are converted whole, which takes less of Python's stack.
 _FIRST_ROWS = 16  # Of an array that is not in memory yet, under a budget.
 
 
@@ -127,6 +128,8 @@ class Gathered:
     def value(self, value: Any, place: _Place) -> Any:
         shape = self.shape
         is_asked = place.is_outermost and (shape.where or shape.offset or shape.limit is not None)
+        if len(place.steps) > _LAZY_LEVELS:
+            value = settled(value)
         is_lazy = source_of(value) is not value
         if not (is_asked or place.excluded):
             if not is_lazy:
