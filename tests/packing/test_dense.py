@@ -182,7 +182,7 @@ def test_json_that_starts_a_row_is_not_escaped(pack):
 @pytest.mark.parametrize("pack", [True, "dense"])
 @pytest.mark.parametrize("levels", [60, 190])
 def test_planning_does_not_cost_depth_times_width(pack, levels, monkeypatch):
-    from toon._packing import columns, plan, sharing
+    from toon._packing import plan, ragged, sharing
 
     looked_at = []
 
@@ -190,7 +190,7 @@ def test_planning_does_not_cost_depth_times_width(pack, levels, monkeypatch):
         looked_at.append(sum(map(len, records)))
         return plan.count_keys(records)
 
-    for module in (columns, sharing):
+    for module in (ragged, sharing):
         monkeypatch.setattr(module, "count_keys", counting)
     wide = {f"key{n}": n for n in range(2000)}
     value = nested(levels, lambda inner: {"a": inner, "z": {"q": 1}}, wide)

@@ -19,7 +19,7 @@ HOLE = re.compile(r"<([^<>]*+)>")
 
 # What a field holds beyond one value: a group of columns; or, in its one JSON cell, an array
 # of rows, one row, or an object of rows. Each is named by the bracket that opens its columns.
-Shape: TypeAlias = Literal["", "{", "[", "(", "[:"]
+Opener: TypeAlias = Literal["", "{", "[", "(", "[:"]
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "[:": "]"}
 
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
@@ -36,7 +36,7 @@ class Mark(NamedTuple):
 
     key: str
     is_json: bool = False
-    shape: Shape = ""
+    shape: Opener = ""
     inner: tuple["Mark", ...] = ()  # The columns of the shape.
     optional: bool = False  # An empty cell is a missing key.
     default: str | None = None  # An empty cell is this value, as `write_default` spells it.

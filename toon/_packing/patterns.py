@@ -8,14 +8,16 @@ _SHORTEST_PART = 3  # Characters. A shorter one is in a text by chance, and save
 _SAMPLES = 3
 
 
-class Source(NamedTuple):
+class HoleSource(NamedTuple):
     """A column of strings or integers that a pattern may use."""
 
     path: str
     values: Sequence[Any]
 
 
-def find_pattern(values: Sequence[Any], sources: Sequence[Source]) -> tuple[str, list[str]] | None:
+def find_pattern(
+    values: Sequence[Any], sources: Sequence[HoleSource]
+) -> tuple[str, list[str]] | None:
     """Return a pattern that gives most of `values`, and what it gives in each row."""
     best, most = None, len(values) // 2
     step = max(1, len(values) // _SAMPLES)
@@ -35,7 +37,7 @@ def find_pattern(values: Sequence[Any], sources: Sequence[Source]) -> tuple[str,
     return best
 
 
-def _parts(values: Sequence[Any], sources: Sequence[Source], row: int) -> list[Any] | None:
+def _parts(values: Sequence[Any], sources: Sequence[HoleSource], row: int) -> list[Any] | None:
     """Cut one value into text and the sources that it holds, the longest first."""
     text = values[row]
     held = [(part, source) for source in sources if (part := str(source.values[row])) in text]
@@ -50,7 +52,7 @@ def _parts(values: Sequence[Any], sources: Sequence[Source], row: int) -> list[A
     return parts if len(parts) > 1 else None
 
 
-def _split(old: Any, part: str, source: Source) -> list[Any]:
+def _split(old: Any, part: str, source: HoleSource) -> list[Any]:
     if type(old) is not str:
         return [old]
     return [each for piece in old.split(part) for each in (source, piece)][1:]

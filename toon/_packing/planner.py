@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
-from toon._packing.columns import lay_out
 from toon._packing.marks import REST, Mark, looks_marked
 from toon._packing.plan import (
     EMPTY,
@@ -20,6 +19,7 @@ from toon._packing.plan import (
     count_loose,
     leaves,
 )
+from toon._packing.ragged import lay_out
 from toon._packing.sharing import Sharing
 from toon._syntax import (
     CONTAINERS,

@@ -7,8 +7,8 @@ from typing import Any
 
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census, Own
-from toon._packing.marks import ABSENT, HOLE, REST, Mark, Shape, write_default
-from toon._packing.patterns import Source, find_pattern
+from toon._packing.marks import ABSENT, HOLE, REST, Mark, Opener, write_default
+from toon._packing.patterns import HoleSource, find_pattern
 from toon._packing.plan import (
     EMPTY,
     LOOK_AHEAD,
@@ -25,7 +25,7 @@ _RAREST = 8  # A key that fewer than one in so many records have gets no column.
 _MOST_SOURCES = 24
 _USUAL = 0.6  # The share of rows that a value must fill to be left out of them.
 
-Keys = tuple[str, ...]
+KeyPath = tuple[str, ...]
 
 
 class Sharing:
@@ -36,10 +36,10 @@ class Sharing:
         self.size = size
         self.level = level
         self.in_cell = level > 1
-        self.shared: list[tuple[Keys, Any]] = []
-        self.rest: list[tuple[int, Keys, Any]] = []  # Each with its row.
-        self.sources: list[Source] = []
-        self.places: dict[Keys, tuple[int, ...]] = {(): ()}  # Of each key in its record.
+        self.shared: list[tuple[KeyPath, Any]] = []
+        self.rest: list[tuple[int, KeyPath, Any]] = []  # Each with its row.
+        self.sources: list[HoleSource] = []
+        self.places: dict[KeyPath, tuple[int, ...]] = {(): ()}  # Of each key in its record.
 
     def lay_out(self, records: Sequence[dict[str, Any]]) -> Grid | None:
         columns, gain = self.columns(records, ())
@@ -58,7 +58,7 @@ class Sharing:
             _put(shared, keys, value)
         return Grid(tuple(columns), gain - costs.DEFINITION * bool(shared), shared or None)
 
-    def columns(self, records: Sequence[Any], above: Keys) -> tuple[list[Column], float]:
+    def columns(self, records: Sequence[Any], above: KeyPath) -> tuple[list[Column], float]:
         counts, gain = count_keys(records), 0.0
         found: dict[str, list[Any]] = {}
         for key, count in counts.items():
@@ -76,7 +76,7 @@ class Sharing:
             gain += laid[key].gain + counts[key] * (costs.text_cost(key) + costs.MEMBER)
         return [laid[key] for key in found if laid[key].values or laid[key].group], gain
 
-    def column(self, keys: Keys, values: list[Any], present: int) -> Column:
+    def column(self, keys: KeyPath, values: list[Any], present: int) -> Column:
         """Choose for one key. The gain leaves out the key's own cost in JSON."""
         mark = Mark(keys[-1], optional=present < self.size)
         kinds = set(map(type, values))
@@ -108,15 +108,15 @@ class Sharing:
         elif str in kinds and len(uses) > 1 and not (mark.optional or stays):
             best = self.patterned(best, keys, values) or best
         if best.values and kinds <= {str, int} and len(uses) > 1 and _can_be_a_hole(keys):
-            self.sources.append(Source(".".join(keys), values))
+            self.sources.append(HoleSource(".".join(keys), values))
         return best
 
-    def by_name(self, keys: Keys, values: Sequence[Any]) -> Column:
+    def by_name(self, keys: KeyPath, values: Sequence[Any]) -> Column:
         rest = [(row, keys, value) for row, value in enumerate(values) if value is not EMPTY]
         self.rest += rest
         return Column(Mark(keys[-1]), -len(rest) * _cost_by_name(keys))
 
-    def without_usual(self, plain: Column, keys: Keys, usual: Any, hits: int) -> Column | None:
+    def without_usual(self, plain: Column, keys: KeyPath, usual: Any, hits: int) -> Column | None:
         """Share the value that most rows hold, or make it the column's default."""
         if hits < _USUAL * self.size:
             return None
@@ -138,7 +138,7 @@ class Sharing:
         mark = plain.mark._replace(default=write_default(usual))
         return Column(mark, by_default, values, usual=usual)
 
-    def patterned(self, plain: Column, keys: Keys, values: list[Any]) -> Column | None:
+    def patterned(self, plain: Column, keys: KeyPath, values: list[Any]) -> Column | None:
         if not (found := find_pattern(values, self.sources[-_MOST_SOURCES:])):
             return None
         pattern, texts = found
@@ -153,7 +153,7 @@ class Sharing:
         self.shared.append((keys, pattern))
         return self.by_name(keys, rest)._replace(gain=gain)
 
-    def group(self, plain: Column, keys: Keys, records: list[Any]) -> Column | None:
+    def group(self, plain: Column, keys: KeyPath, records: list[Any]) -> Column | None:
         """Give the objects' own keys columns in these rows."""
         if self.level + len(keys) > LOOK_AHEAD:
             return None
@@ -171,12 +171,12 @@ class Sharing:
         return None
 
     def in_cells(
-        self, plain: Column, keys: Keys, distinct: list[Any], uses: Counter[int]
+        self, plain: Column, keys: KeyPath, distinct: list[Any], uses: Counter[int]
     ) -> Column | None:
         """Name once the keys of the records that a column's cells hold."""
         holders = [value for value in distinct if value is not None]
         kinds = set(map(type, holders))
-        shape: Shape = "[" if kinds == {list} else "[:" if _is_map(holders) else "("
+        shape: Opener = "[" if kinds == {list} else "[:" if _is_map(holders) else "("
         if len(kinds) > 1 or self.level + len(keys) > LOOK_AHEAD:
             return None
         records = holders if shape == "(" else [*chain.from_iterable(map(_members, holders))]
@@ -200,7 +200,7 @@ class Sharing:
         return plain._replace(mark=mark, gain=plain.gain + gain, values=values)
 
 
-def _put(obj: dict[str, Any], keys: Keys, value: Any) -> dict[str, Any]:
+def _put(obj: dict[str, Any], keys: KeyPath, value: Any) -> dict[str, Any]:
     inner = obj
     for key in keys[:-1]:
         inner = inner.setdefault(key, {})
@@ -213,11 +213,11 @@ def _bulk(values: list[Any]) -> int:
     return len(value) if type(value) is str else 1 << 30 if type(value) in (dict, list) else 0
 
 
-def _cost_by_name(keys: Keys) -> float:
+def _cost_by_name(keys: KeyPath) -> float:
     return sum(map(costs.text_cost, keys)) + costs.MEMBER * len(keys) + costs.BY_NAME
 
 
-def _can_be_a_hole(keys: Keys) -> bool:
+def _can_be_a_hole(keys: KeyPath) -> bool:
     return not any(sign in key for key in keys for sign in "<>.")
 
 
@@ -247,7 +247,7 @@ def _rows(columns: Sequence[Column]) -> Iterator[list[Any]]:
         yield [ABSENT if cell is EMPTY else cell for cell in row]
 
 
-def _filled(holder: Any, shape: Shape, rows: Iterator[list[Any]]) -> Any:
+def _filled(holder: Any, shape: Opener, rows: Iterator[list[Any]]) -> Any:
     if shape == "(":
         return next(rows)
     taken = list(islice(rows, len(holder)))
