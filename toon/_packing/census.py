@@ -41,8 +41,8 @@ class Census:
         best, spelled, in_definition = self.own_costs[:], self.own_costs[:], self.own_costs[:]
         for at, inner in enumerate(members):
             if inner:
-                best[at] = spelled[at] = spelled[at] + sum([best[each] for each in inner])
-                in_definition[at] += sum([in_definition[each] for each in inner])
+                best[at] = spelled[at] = spelled[at] + sum(map(best.__getitem__, inner))
+                in_definition[at] += sum(map(in_definition.__getitem__, inner))
             if uses[at] > 1:
                 definition = in_definition[at] + costs.DEFINITION
                 best[at] = min(best[at], costs.NAME + definition / uses[at])

@@ -182,10 +182,10 @@ class PlanWriter:
 
 def _choose_delimiter(columns: Sequence[Column]) -> str:
     """Choose the comma, which merges with words, unless it would bring quotes or escapes."""
+    if any(column.mark.is_json for column in columns):
+        return "|"
     lead_of_comma = 0.0
     for column in columns:
-        if column.mark.is_json:
-            return "|"
         for value in column.values[:: len(column.values) // 32 | 1]:
             if type(value) is str:
                 lead_of_comma += costs.BARE_WORD * value[:1].isalpha()

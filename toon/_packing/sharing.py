@@ -79,9 +79,15 @@ class Sharing:
     def column(self, keys: KeyPath, values: list[Any], present: int) -> Column:
         """Choose for one key. The gain leaves out the key's own cost in JSON."""
         mark = Mark(keys[-1], optional=present < self.size)
-        kinds = set(map(type, values))
-        uses = Counter(map(id, values))
         distinct = dict(zip(map(id, values), values, strict=True))
+        kinds = set(map(type, distinct.values()))
+        # Most columns have one value throughout, or none twice, and need no counting.
+        is_even = len(distinct) in (1, self.size)
+        uses = (
+            dict.fromkeys(distinct, self.size // len(distinct))
+            if is_even
+            else Counter(map(id, values))
+        )
         if mark.optional:
             del uses[id(EMPTY)], distinct[id(EMPTY)]
         top = max(uses, key=uses.__getitem__)
@@ -95,7 +101,7 @@ class Sharing:
             present * (costs.text_cost(mark.key) + 1 + costs.BY_NAME) < cost
             or (str in kinds and ABSENT in values)
         ):
-            return self.by_name(keys, values)
+            return self.by_name(keys, values, -present * _cost_by_name(keys))
         if not (mark.optional or stays):
             best = self.without_usual(best, keys, distinct[top], uses[top]) or best
             if not best.values:
@@ -111,28 +117,29 @@ class Sharing:
             self.sources.append(HoleSource(".".join(keys), values))
         return best
 
-    def by_name(self, keys: KeyPath, values: Sequence[Any]) -> Column:
-        rest = [(row, keys, value) for row, value in enumerate(values) if value is not EMPTY]
-        self.rest += rest
-        return Column(Mark(keys[-1]), -len(rest) * _cost_by_name(keys))
+    def by_name(self, keys: KeyPath, values: Sequence[Any], gain: float) -> Column:
+        """Give a key no cells. What `values` still holds goes into the rows' last cells."""
+        self.rest += [(row, keys, value) for row, value in enumerate(values) if value is not EMPTY]
+        return Column(Mark(keys[-1]), gain)
 
     def without_usual(self, plain: Column, keys: KeyPath, usual: Any, hits: int) -> Column | None:
         """Share the value that most rows hold, or make it the column's default."""
         if hits < _USUAL * self.size:
             return None
         price, misses = self.census.price, self.size - hits
-        saved = hits * price(usual) - min(price(usual, spelled=True), hits * price(usual))
+        saved = max(0, hits * price(usual) - price(usual, spelled=True))
         values = [EMPTY if value is usual else value for value in plain.values]
         sharing = saved - costs.text_cost(keys[-1]) - costs.MEMBER - misses * _cost_by_name(keys)
         is_full = type(usual) in (dict, list) and bool(usual)
         would_merge = is_full and type(usual) is dict and dict in map(type, values)
-        can_share = not (would_merge or HOLE.search(write_json(usual)))
+        has_text = is_full or type(usual) is str
+        can_share = not (would_merge or (has_text and HOLE.search(write_json(usual))))
         by_default = plain.gain + saved + hits * (costs.CELL - costs.EMPTY_CELL) - 1
         if self.in_cell or is_full or by_default < plain.gain + costs.SLIGHT:
             by_default = plain.gain
         if can_share and (sharing > by_default or not misses):
             self.shared.append((keys, usual))
-            return self.by_name(keys, values)._replace(gain=sharing)
+            return self.by_name(keys, values if misses else (), sharing)
         if by_default == plain.gain:
             return None
         mark = plain.mark._replace(default=write_default(usual))
@@ -151,7 +158,7 @@ class Sharing:
         if gain < plain.gain + costs.SLIGHT or each < 4:
             return None
         self.shared.append((keys, pattern))
-        return self.by_name(keys, rest)._replace(gain=gain)
+        return self.by_name(keys, rest, gain)
 
     def group(self, plain: Column, keys: KeyPath, records: list[Any]) -> Column | None:
         """Give the objects' own keys columns in these rows."""
@@ -171,7 +178,7 @@ class Sharing:
         return None
 
     def in_cells(
-        self, plain: Column, keys: KeyPath, distinct: list[Any], uses: Counter[int]
+        self, plain: Column, keys: KeyPath, distinct: list[Any], uses: dict[int, int]
     ) -> Column | None:
         """Name once the keys of the records that a column's cells hold."""
         holders = [value for value in distinct if value is not None]
