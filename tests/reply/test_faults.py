@@ -153,6 +153,7 @@ REFUSED = [
     ("Hm <think>a: 1</think>\nb: 2", "no field"),
     ("t[2]{a,b}:\n  1\n  2", "1 cell"),
     ("[1 2]", "invalid JSON"),
+    ('[\n{"a": 1}, {"a": #2}]<eos>', "never closed"),
     ('[2|]{n|tags*}:\n  1|["a"]\n  2|[', "JSON cell"),
     ("Sure!\n\n## users[2]:", "no TOON"),
     (fence('# note: x\n{"a": 1', "json"), "never closed"),

@@ -174,7 +174,7 @@ class JsonDraft(Draft):
         if is_last:
             self.cut = "its JSON is never closed" if self.label is None else NEVER_CLOSED
         elif self.opener or self.expected != _NOTHING:
-            self.fail(self.place[0], "invalid JSON: a quote or bracket is never closed")
+            self.fail(self.place[0], "a JSON quote or bracket is never closed", self.place[1])
         # What is open inside an array may lack fields, and an empty open object says nothing.
         chain = [self.values] * self.is_json_lines + [container for _, container in self.open]
         array = next((each for each in chain[:-1] if type(each) is list), None)
