@@ -66,6 +66,9 @@ def test_a_part_is_selected(options, expected):
         ("stars>100", [1]),
         ("stars <= 99.5", [2]),
         ("stars=null", [3]),
+        ("stars=None", [3]),
+        ("state='shut'", [2]),
+        ("title>5", [3]),
         ("stars=150.0", [1]),
         ("title~crash", [1]),
         ("title!~crash", [2, 3]),
@@ -92,10 +95,13 @@ def test_where(where, ids):
         (ISSUES, {"where": "stat=open"}, "did you mean state"),
         ({"items": ISSUES}, {"where": "stat!=open"}, "did you mean state"),
         (({"id": n} for n in count()), {"where": "di=3", "limit": 1}, "no field matches 'di'"),
+        (ISSUES, {"where": "state=open and id>1"}, "one by one"),
+        (ISSUES, {"where": "state='open',title='7'"}, "one by one"),
+        (ISSUES, {"where": "id=>2"}, "as one condition"),
         (ISSUES, {"where": "state"}, "cannot read the condition"),
         (ISSUES, {"where": "stars>many"}, "holds numbers"),
         ({"a": 1}, {"where": "a=1"}, "needs records"),
-        ({"items": ISSUES}, {"offset": 2}, "give that array's path"),
+        ({"items": ISSUES}, {"offset": 1}, "give that array's path"),
         (REPORT, {"path": "runs[0].reslts"}, r"runs\[0\] is an object with the keys tool, results"),
         (REPORT, {"path": "runs[3]"}, "runs is an array of 1"),
         (REPORT, {"digits": 0}, "digits must be"),
@@ -171,3 +177,31 @@ def test_an_empty_table_tells_its_columns():
 
 def test_an_array_that_is_cut_to_nothing_and_omitted_keeps_its_note():
     assert toon.render({"a": [1, 2], "b": 1}, limit=0, omit_empty=True) == "# a: first 0 of 2\nb: 1"
+
+
+def test_an_offset_goes_on_where_a_limit_left_off_in_an_envelope():
+    envelope = {"total": 3, "items": ISSUES}
+    assert shaped(envelope, offset=2, limit=2) == {"total": 3, "items": ISSUES[2:]}
+    assert (
+        shaped(envelope, offset=1)
+        == shaped(envelope, path="", offset=1, limit=1)
+        == {"items": ISSUES}
+    )
+
+
+def test_an_offset_past_the_end_says_so():
+    assert toon.render(ISSUES, offset=7) == "# offset 7 is past the last of 3\n[]"
+
+
+@pytest.mark.parametrize("fields", ["user.login", "users"])
+def test_fields_are_not_called_wrong_when_no_record_is_left(fields):
+    envelope = {"user": {"n": 1}, "items": [{"id": 1, "user": {"login": "a"}, "users": 2}]}
+    assert shaped(envelope, where="id=2", fields=fields)["items"] == []
+
+
+def test_a_path_with_a_star_reads_no_further_than_it_shows():
+    numbers = count()
+    assert shaped(({"id": n} for n in numbers), path="[*].id", limit=3) == [0, 1, 2]
+    assert next(numbers) == 4
+    view = toon.view({"a": ({"s": "word " * 99} for _ in count())}, path="a[*].s", max_tokens=100)
+    assert [cut.path for cut in view.cuts][:2] == ["a[*].s", "a[0].s"]

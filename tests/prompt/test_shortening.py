@@ -122,7 +122,7 @@ def test_many_records_beat_one_record_s_long_text():
         (n, f"Mend part {n}") for n in range(30)
     ]
     assert all(re.fullmatch(r"Some words\. .*…\+\d+", row["body"]) for row in shown)
-    assert re.search(r"# more: path=\[\d+\]\.body offset=\d+$", view.text)
+    assert re.search(r"# more: path=\[\d+\]\.body offset=\d+ and so on", view.text)
     assert view.text.count("#") <= 3
 
 

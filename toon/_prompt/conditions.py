@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from toon._errors import Fault, ToonError
+from toon._errors import ToonError
 from toon._prompt.cuts import ARRAYS
 from toon._prompt.matching import after_index, after_key, from_either_root
-from toon._syntax import NUMBER, Steps, read_key, write_json
+from toon._syntax import NUMBER, Steps, write_json
 from toon._values import Elements, opened, settled, source_of
 
 _CONDITION = re.compile(r"(?s)\s*([^=!<>~]+?)\s*(==?|!=|[<>]=?|!?~)\s*+(.*)").fullmatch
+_LIKE_A_QUERY = re.compile(r"(?i)\A[<>=]|(?:,|&&|\|\||\s(?:and|or)\s)\s*[\w.]+\s*[!=<>~]").search
+_LITERALS = {"True": "true", "False": "false", "None": "null"}
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
@@ -43,11 +45,15 @@ class _Condition:
         self.text = text
         self.field, self.sign, operand = found.groups()
         self.rests = from_either_root(self.field, steps)
-        self.is_quoted = len(operand := operand.rstrip()) > 1 and operand[0] == operand[-1] == '"'
-        try:
-            self.operand = read_key(operand) if self.is_quoted else operand
-        except Fault as fault:
-            raise ToonError(f"in the condition {text!r}: {fault.msg}") from None
+        operand = operand.rstrip()
+        self.is_quoted = len(operand) > 1 and operand[0] == operand[-1] in "'\""
+        if _LIKE_A_QUERY(operand) and not (self.is_quoted and operand.count(operand[0]) == 2):
+            raise ToonError(
+                f"cannot read {text!r} as one condition; give several one by one, and all must"
+                " hold, or put quotes around the value"
+            )
+        self.operand = operand[1:-1] if self.is_quoted else operand
+        self.literal = None if self.is_quoted else _LITERALS.get(operand, operand)
         self.number = None if self.is_quoted else _number(operand)
         self.was_seen = False
 
@@ -82,13 +88,15 @@ class _Condition:
         if self.sign not in _ORDERS:
             if is_number:
                 return _number(text) == self.number
-            return text == self.operand and (type(value) is str or not self.is_quoted)
+            return text == (self.operand if type(value) is str else self.literal)
         compare = _ORDERS[self.sign]
         if is_number and self.number is None:
             raise ToonError(f"in the condition {self.text!r}, {self.field} holds numbers")
         if self.number is not None and (number := _number(text)) is not None:
             return bool(compare(number, self.number))
-        return type(value) is str and bool(compare(value, self.operand))
+        # Beside a number, only text such as a date has an order.
+        has_order = type(value) is str and (self.number is None or value[:1].isdigit())
+        return has_order and compare(value, self.operand)
 
 
 def _number(text: str) -> Decimal | None:

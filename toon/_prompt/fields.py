@@ -101,7 +101,9 @@ class Selection:
         if not _is_empty_result(data):
             return picked
         # With no records to check a name by, only a near miss can be called wrong.
-        self.found.update(n for n in self.names if not get_close_matches(n, data, cutoff=0.75))
+        for name in self.names:
+            if (key := name.partition(".")[0]) in data or not get_close_matches(key, data, 1, 0.75):
+                self.found.add(name)
         return data
 
     def pick(self, value: Any, wanted: list[_Wanted]) -> tuple[Any, set[str]]:

@@ -1,6 +1,6 @@
 """Reading the part of a value that was asked for, and converting no more than that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 from typing import Any, NamedTuple
 
@@ -67,12 +67,14 @@ class Gathered:
         self.shape = shape
         self.windows: dict[Steps, Window] = {}
         self.columns: dict[Steps, list[str]] = {}  # Of tables without a row.
-        self.was_filtered = False
+        self.was_filtered = self.offsets_arrays = False
         self.unseen: list[str] = []  # The fields of `where` that the likeliest records lack.
-        self.matches: list[Found] | None = None  # What a path with [*] found.
-        found = resolve(lazy(obj, options), shape.path or (), opened)
-        if isinstance(found, list):
-            self.matches, found = found, Found((), None)
+        self.matches: list[Steps] | None = None  # Where a path with [*] has led so far.
+        found = resolve(root := lazy(obj, options), shape.path or (), opened)
+        if not isinstance(found, Found):
+            self.matches = []
+            values = self.matched(found)
+            found = Found((), [*values] if root is obj else values)
         self.base = found.steps
         excluded, wanted = [
             reduce(_unmet, self.base, Sieve(patterns)) if patterns else None
@@ -81,11 +83,17 @@ class Gathered:
         place = _Place((), excluded, wanted, True)
         self.data = self.root(found.value, place)
 
+    def matched(self, found: Iterator[Found]) -> Iterator[Any]:
+        assert self.matches is not None
+        for steps, value in found:
+            self.matches.append(steps)
+            yield value
+
     def root(self, value: Any, place: _Place) -> Any:
         shape = self.shape
         if self.matches is not None:
-            rows = [each.value for each in self.matches]
-            return self.array(None, Window(enumerate(rows), len(rows)), place, True)
+            total = len(value) if type(value) is list else None
+            return self.array(None, Window(enumerate(value), total), place, total is not None)
         outside = opened(value)
         if type(outside) is dict:
             return self.entries(value, outside, place)
@@ -110,9 +118,12 @@ class Gathered:
             is_map = not callable(shape.where) or not _holds_an_array(obj)
             is_filtered = is_map and self.filter(window, (), True)
         is_paged = shape.limit is not None and shape.path and not _holds_an_array(obj, 1)
-        if not (is_filtered or shape.offset or is_paged):
+        # An offset goes on where the same limit or condition left off.
+        goes_on = shape.path is None and (shape.where or shape.limit is not None)
+        self.offsets_arrays = bool(goes_on and not is_filtered and _holds_an_array(obj))
+        if self.offsets_arrays or not (is_filtered or shape.offset or is_paged):
             return self.value(value, place)
-        if shape.offset > len(obj):
+        if shape.offset >= len(obj) > 0 and not shape.path and _holds_an_array(obj):
             raise ToonError(
                 f"offset {shape.offset} is past the {len(obj)} entries of {self.name()}, which is"
                 " an object; to page through an array in it, give that array's path"
@@ -176,7 +187,7 @@ class Gathered:
         if place.is_outermost:
             if shape.where:
                 self.filter(window, place.steps, is_in_memory)
-            window.skip(0 if place.steps else shape.offset)
+            window.skip(shape.offset if self.offsets_arrays or not place.steps else 0)
             window.limit = shape.limit
         window.convert = lambda at, origin, row: self.element(at, row, place, origin)
         window.read(_FIRST_ROWS if shape.max_tokens and not is_in_memory else None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from toon._errors import printable
+from toon._errors import plural
 from toon._prompt.shaping import Loss
 from toon._syntax import EVERY, Steps, format_path
 
@@ -25,9 +25,14 @@ def wordings(losses: Sequence[Loss], with_way_on: bool) -> Iterator[Notes]:
     lines = [_first_of(loss) for loss in losses if loss in named]
     if others := [*outer[len(named) :], *inner]:
         lines.append(_shortened(others))
+    if with_way_on and len(inner) > _MOST_NAMED:  # To follow each cut would take too many calls.
+        yield Notes(lines, f"{_way_on(examples)} and so on; or choose fields, see outline")
     yield Notes(lines, _way_on(examples))
     if len(losses) > 1:
-        lines = [*map(_first_of, outer[:1]), f"{len(losses) - bool(outer)} parts are cut short"]
+        lines = [
+            *map(_first_of, outer[:1]),
+            f"cut short: {plural(len(losses) - bool(outer), 'other part' if outer else 'part')}",
+        ]
         yield Notes(lines, _way_on(examples[:1]))
     yield Notes(lines)
     if inner:
@@ -60,7 +65,3 @@ def _shortened(losses: Sequence[Loss]) -> str:
 def _way_on(losses: Sequence[Loss]) -> str:
     asks = [f"path={loss.path} " * bool(loss.path) + f"offset={loss.end}" for loss in losses]
     return f"more: {', or '.join(asks)}" if asks else ""
-
-
-def columns_note(path: str, names: Sequence[str]) -> str:
-    return f"{path}: " * bool(path) + f"no rows; the columns are {', '.join(map(printable, names))}"

@@ -6,7 +6,7 @@ from itertools import islice
 from math import isfinite
 from typing import Any, NamedTuple
 
-from toon._errors import ToonError
+from toon._errors import ToonError, printable
 from toon._options import WriteOptions
 from toon._prompt.cuts import ARRAYS, Edit, Edits, edit_of
 from toon._prompt.empties import without_empties
@@ -58,7 +58,10 @@ class Shaped:
         if shape.fields:
             selection = Selection(shape.fields, self.gathered.base)
             data = selection.apply(data)
-            if selection.missing and check:
+            is_emptied = self.gathered.was_filtered and not any(
+                w.rows for w in self.windows.values()
+            )
+            if selection.missing and check and not is_emptied:
                 data = self.with_rare_fields(selection)
         data = finished(data)
         if shape.digits:
@@ -128,15 +131,24 @@ class Shaped:
             if type(step) is int and (window := self.windows.get(steps[:depth])):
                 source[depth] = window.origins[step]
         if self.gathered.matches is not None and steps:
-            return *self.gathered.matches[int(source[0])].steps, *source[1:]
+            return *self.gathered.matches[int(source[0])], *source[1:]
         return *self.gathered.base, *source
 
-    def empty_tables(self) -> dict[str, list[str]]:
-        return {
-            format_path(self.source_steps(steps)): names
+    def remarks(self) -> list[str]:
+        """Say why an array is empty, where a reader could take it for having no records."""
+        remarks = {
+            steps: f"no rows; the columns are {', '.join(map(printable, names))}"
             for steps, names in self.gathered.columns.items()
-            if _at(self.data, steps) is not _MISSING
         }
+        for steps, window in self.windows.items() if self.shape.offset else ():
+            if window.start and window.start == window.total:
+                remarks[steps] = f"offset {self.shape.offset} is past the last of {window.total}"
+        paths = {steps: format_path(self.source_steps(steps)) for steps in remarks}
+        return [
+            f"{paths[steps]}: {remark}" if paths[steps] else remark
+            for steps, remark in remarks.items()
+            if _at(self.data, steps) is not _MISSING
+        ]
 
 
 def _at(data: Any, steps: Steps) -> Any:

@@ -8,7 +8,7 @@ from toon._options import WriteOptions
 from toon._prompt.budget import Fit, main_records, whole_records
 from toon._prompt.cuts import Cut, Edits
 from toon._prompt.formats import TOON_FORMATS, Text, candidates, write_cheapest
-from toon._prompt.notes import Notes, columns_note, wordings
+from toon._prompt.notes import Notes, wordings
 from toon._prompt.shape import Shape
 from toon._prompt.shaping import Loss, Shaped
 from toon._prompt.shortening import shortened
@@ -94,10 +94,7 @@ class _Page:
         if text and hinted == self.may_hint:
             return text
         options, notes = self.options, self.notes(self.shaped.losses(data, edits), bool(edits))
-        lines = [
-            *notes.above,
-            *[columns_note(*each) for each in self.shaped.empty_tables().items()],
-        ]
+        lines = [*notes.above, *self.shaped.remarks()]
         names = candidates(self.format, options, needs_comments=bool(lines))
         if edits and len(names) > 1:  # Each trial counts, and dense text falls back to packed.
             names.remove("toon-packed")

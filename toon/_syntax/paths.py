@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError, printable
@@ -67,14 +67,14 @@ def rest_after(path: ValuePath, key: str) -> str | None:
 
 def resolve(
     value: Any, path: ValuePath, opened: Callable[[Any], Any] = lambda value: value
-) -> Found | list[Found]:
-    """Return what is at `path`; a list if it has a [*]. `opened` gives a value's outside.
+) -> Found | Iterator[Found]:
+    """Return what is at `path`; an iterator if it has a [*]. `opened` gives a value's outside.
 
     A dot separates two keys. Only where that leads nowhere may it be part of one.
     """
     misses: list[Found] = []
 
-    def follow(value: Any, rest: ValuePath, steps: Steps) -> Found | list[Found] | None:
+    def follow(value: Any, rest: ValuePath, steps: Steps) -> Found | Iterator[Found] | None:
         if not rest:
             return Found(steps, value)
         outside = opened(value)
@@ -83,9 +83,11 @@ def resolve(
             step == "*" and type(rest) is str and not (type(outside) is dict and step in outside)
         )
         if (step is EVERY or is_star) and (members := _members(outside)) is not None:
-            results = [follow(item, after, (*steps, key)) for key, item in members]
-            found = [each for r in results if r for each in (r if type(r) is list else [r])]
-            return found if found or not results else None  # type: ignore[return-value]
+            results = (follow(item, after, (*steps, key)) for key, item in members)
+            found = chain.from_iterable([r] if type(r) is Found else r or () for r in results)
+            before = len(misses)
+            first = [*islice(found, 1)]
+            return chain(first, found) if first or len(misses) == before else None  # type: ignore[arg-type]
         for key, item, remaining in _leads(outside, rest):
             if (result := follow(item, remaining, (*steps, key))) is not None:
                 return result
@@ -124,7 +126,7 @@ def _leads(outside: Any, path: ValuePath) -> Iterator[tuple[str | int, Any, Valu
 def array_at(value: Any, path: ValuePath) -> Found:
     """Resolve a path that must lead to an array."""
     found = resolve(value, path)
-    if isinstance(found, list):
+    if not isinstance(found, Found):
         return Found((), [each.value for each in found])
     if type(found.value) not in (list, tuple):
         error = NoArray(f"no array at {_spelled(path)}: {_describe(found)}")

@@ -21,7 +21,7 @@ from toon._syntax import write_json
 from toon._values import plain_rows, row_source
 from toon.cli._arguments import PREFIX
 from toon.cli._config import Config, checked
-from toon.cli._console import Console, Level
+from toon.cli._console import Console, Level, UsageError
 from toon.cli._files import output_to
 
 _MANY_TOKENS = 10_000
@@ -114,6 +114,10 @@ class Printer:
         options = options._replace(legend=self.flag(PREFIX + "legend"))
         with self.console.timing("writing"):
             if self.flag(PREFIX + "outline"):
+                if "json" in (self.flag("format") or ""):
+                    raise UsageError(
+                        "an outline is TOON; leave out the format, or pipe it to toon -d"
+                    )
                 format, pieces = (
                     "toon",
                     iter([write_outline(data, self.shape, counter, "\n"), "\n"]),

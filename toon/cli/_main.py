@@ -93,8 +93,6 @@ def _is_decoding(args: argparse.Namespace) -> bool:
     reads_json = [flag for flag in ("encode", "jsonl") if getattr(args, flag)]
     if reads_toon and reads_json:
         raise UsageError(f"--{reads_json[0]} reads JSON and --{reads_toon[0]} reads TOON; drop one")
-    if args.unpack and args.repair:
-        raise UsageError("--repair reads plain TOON, so it cannot go with --unpack")
     return bool(reads_toon) or (not reads_json and (args.file or "").lower().endswith(".toon"))
 
 
