@@ -49,8 +49,8 @@ class _Condition:
         self.is_quoted = len(operand) > 1 and operand[0] == operand[-1] in "'\""
         if _LIKE_A_QUERY(operand) and not (self.is_quoted and operand.count(operand[0]) == 2):
             raise ToonError(
-                f"cannot read {text!r} as one condition; give several one by one, and all must"
-                " hold, or put quotes around the value"
+                f"cannot read {text!r} as one condition; give several one by one, as a list or a"
+                " flag each, or put quotes around the value"
             )
         self.operand = operand[1:-1] if self.is_quoted else operand
         self.literal = None if self.is_quoted else _LITERALS.get(operand, operand)
