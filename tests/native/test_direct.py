@@ -176,7 +176,8 @@ def test_code_that_empties_the_containers_during_a_write_does_no_harm(cause, opt
     shapes = [
         lambda odd: [{"a": odd, "b": str(n) * 9} for n in range(3)],
         lambda odd: [{"a": {"x": str(n) * 9}, "b": {"x": odd}} for n in range(3)],
-        lambda odd: [Pair(str(n) * 9, Pair(odd, [n][0])) for n in range(3)],
+        lambda odd: [Pair(str(n) * 9, Pair(odd, n)) for n in range(3)],
+        lambda odd: [Pair(odd if n == 2 else n, n) for n in range(3)],
         lambda odd: {f"k{n}": {"a": odd if n else 0.5} for n in range(3)},
         lambda odd: [{"a": 0.5}, odd, [odd, 1.5], {"a": odd, "b": [2.5]}],
         lambda odd: [odd, 1.5, 2.5],
