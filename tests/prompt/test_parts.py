@@ -40,6 +40,7 @@ def shaped(value, **options):
     ("options", "expected"),
     [
         ({"path": "runs[0].tool"}, "lint"),
+        ({"path": "$.runs[0].tool"}, "lint"),
         ({"path": ["runs", 0, "results", 1, "user"]}, {"login": "ada"}),
         ({"path": "['a.b']", "offset": 2, "limit": 3}, "tte"),
         ({"path": "runs[0].results", "offset": 1, "limit": 1, "fields": "id"}, [{"id": 2}]),

@@ -11,7 +11,16 @@ from toon._prompt.cuts import ARRAYS
 from toon._prompt.matching import Sieve
 from toon._prompt.shape import Shape
 from toon._prompt.windows import Window
-from toon._syntax import CONTAINERS, Found, Steps, format_path, is_inline, resolve, write_json
+from toon._syntax import (
+    CONTAINERS,
+    Found,
+    Steps,
+    ValuePath,
+    format_path,
+    is_inline,
+    resolve,
+    write_json,
+)
 from toon._values import Elements, column_names, is_plain, lazy, opened, settled, source_of
 
 DROPPED: Any = type("Dropped", (), {})()  # Keeps an excluded key's place among the entries.
@@ -70,7 +79,8 @@ class Gathered:
         self.was_filtered = self.offsets_arrays = False
         self.unseen: list[str] = []  # The fields of `where` that the likeliest records lack.
         self.matches: list[Steps] | None = None  # Where a path with [*] has led so far.
-        found = resolve(root := lazy(obj, options), shape.path or (), opened)
+        root = lazy(obj, options)
+        found = resolve(root, _without_dollar(shape.path or (), root), opened)
         if not isinstance(found, Found):
             self.matches = []
             values = self.matched(found)
@@ -212,6 +222,14 @@ class Gathered:
 
     def name(self, steps: Steps = ()) -> str:
         return format_path((*self.base, *steps)) or "the root"
+
+
+def _without_dollar(path: ValuePath, root: Any) -> ValuePath:
+    """Dense text calls the root $, as JSONPath does, so a model may start a path that way."""
+    if not isinstance(path, str) or path[:2] not in ("$", "$.", "$["):
+        return path
+    is_key = type(outside := opened(root)) is dict and any(key[:1] == "$" for key in outside)
+    return path if is_key else path[1:]
 
 
 def _unmet(sieve: Sieve, step: str | int) -> Sieve:
