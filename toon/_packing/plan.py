@@ -50,7 +50,10 @@ class Lean(NamedTuple):
 
 def leaves(columns: Sequence[Column]) -> Iterator[Column]:
     for column in columns:
-        yield from leaves(column.group) if column.group else [column]
+        if column.group:
+            yield from leaves(column.group)
+        else:
+            yield column
 
 
 def count_keys(records: Sequence[dict[str, Any]]) -> dict[str, int]:

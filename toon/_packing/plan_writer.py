@@ -30,6 +30,8 @@ from toon._syntax import (
     write_key,
 )
 
+_PLANS = frozenset({dict, list, Grid, Lean})
+
 
 class PlanWriter:
     """With a sigil, the text is dense. `used` collects the marks that a legend must explain."""
@@ -83,11 +85,12 @@ class PlanWriter:
                     self.used |= {"shared", "hole"} if holes else {"shared"}
                     self.saved_by_patterns += 4 * holes * len(next(leaves(item.columns)).values)
                     result[write_key_mark(key, SHARED_MARK)] = Verbatim(f": {text}")
-                result[write_key_mark(key)] = self.value(item)
+                key = write_key_mark(key) if "*" in key else key
+                result[key] = self.value(item) if kind in _PLANS else item
         return result
 
     def grid(self, grid: Grid) -> Verbatim:
-        columns = self.settled(grid.columns)
+        columns = self.settled(grid.columns) if self.sigil else grid.columns
         flat, keys = list(leaves(columns)), grid.keys
         delimiter = self.options.delimiter
         if self.options.choose_delimiter:
@@ -111,7 +114,7 @@ class PlanWriter:
             mark = column.mark
             if column.group:
                 column = column._replace(group=self.settled(column.group))
-            elif self.sigil and not (mark.shape or mark.is_rest):
+            elif not (mark.shape or mark.is_rest):
                 is_json = not is_inline([column.usual, *column.values])
                 column = column._replace(mark=mark._replace(is_json=is_json))
             result.append(column)
@@ -140,10 +143,12 @@ class PlanWriter:
         return result
 
     def fields(self, columns: Sequence[Column]) -> Fields:
-        for column in columns:
+        for column in columns if self.options.legend else ():
             self.note(column.mark, in_cell=False)
         dense = bool(self.sigil)
-        return tuple([(write_mark(c.mark, dense), self.fields(c.group)) for c in columns])
+        return tuple(
+            [(write_mark(c.mark, dense), self.fields(c.group) if c.group else ()) for c in columns]
+        )
 
     def note(self, mark: Mark, in_cell: bool) -> None:
         if mark.is_rest:

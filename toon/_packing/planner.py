@@ -71,11 +71,12 @@ class Planner:
             return Choice(Json(value), json_gain, -count * indent)
         records = list(value.values()) if is_object else value
         overhead = len(records) * (costs.ENTRY if is_object else costs.ROW)
-        fields = table_fields(records) if len(records) > is_object else ()
+        are_records = len(records) > is_object and set(map(type, records)) == {dict}
+        fields = table_fields(records) if are_records else ()
         if fields and not self.census:
             return self.plain_table(value, records, fields, overhead)
         table = -inf
-        if grid := self.grid(value, records):
+        if grid := self.grid(value, records) if are_records else None:
             table = grid.gain - overhead - discount  # The count costs what JSON's brackets do.
             if table > 0 and not self.may_hide_tables(grid, len(records)):
                 return Choice(grid, table, -inf)
@@ -91,7 +92,7 @@ class Planner:
         return Choice(plan, gain, lean)
 
     def grid(self, value: Any, records: Sequence[Any]) -> Grid | None:
-        if not self.marks or len(records) < 2 or set(map(type, records)) != {dict}:
+        if not self.marks or len(records) < 2:
             return None
         if self.census:
             if grid := Sharing(self.census, len(records)).lay_out(records):

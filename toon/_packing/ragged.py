@@ -17,7 +17,7 @@ from toon._packing.plan import (
     column_of,
     count_keys,
 )
-from toon._syntax import CONTAINERS, write_json
+from toon._syntax import CONTAINERS
 
 _ARRAYS = frozenset({list, tuple})
 _SPARSEST = 6  # Cells for each value. It keeps a table legible, and linear in its data.
@@ -40,7 +40,8 @@ def _columns(
     mistaken for a missing group or a blank line.
     """
     counts = count_keys(records)
-    if not counts or len(records) * len(counts) > _SPARSEST * sum(counts.values()):
+    filled = sum(counts.values())  # A table saves nothing unless some key repeats.
+    if filled == len(counts) or len(records) * len(counts) > _SPARSEST * filled:
         return ()
     anchor = None
     if anchored or (level == 1 and len(counts) == 1):
@@ -64,7 +65,7 @@ def _columns(
 def _group(
     mark: Mark, values: list[Any], kinds: set[type], present: int, is_anchor: bool, level: int
 ) -> Column | None:
-    if level == LOOK_AHEAD or present < 2 or kinds - {Empty, type(None)} != {dict}:
+    if level == LOOK_AHEAD or kinds - {Empty, type(None)} != {dict}:
         return None
     nulls = values.count(None) if type(None) in kinds else 0
     if nulls:
@@ -85,18 +86,22 @@ def _leaf(
 ) -> Column:
     name = costs.text_cost(mark.key)
     gain = present * (name + costs.MEMBER) - name - 1 - mark.optional
-    filled = present
+    filled, default = present, None
+    inner: tuple[Mark, ...] = ()
     if not mark.optional and not spell_out and (usual := _usual_value(values, kinds, present)):
         value, values, hits = usual
-        mark = mark._replace(default=write_default(value))
-        gain += (hits - 1) * costs.text_cost(write_json(value).strip('"')) - 1
+        default = write_default(value)
+        gain += (hits - 1) * costs.text_cost(default.strip('"')) - 1
         filled -= hits
         kinds = set(map(type, values)) if type(value) in CONTAINERS else kinds
     gain -= filled * costs.CELL + (len(values) - filled) * costs.EMPTY_CELL
-    if not CONTAINERS.isdisjoint(kinds):
-        inner, values, saved = _rows_in_cells(values, level)
-        mark = mark._replace(is_json=True, shape="[" if inner else "", inner=inner)
-        gain += saved - filled * costs.JSON_CELL
+    if is_json := not CONTAINERS.isdisjoint(kinds):
+        if dict not in kinds:
+            inner, values, saved = _rows_in_cells(values, level)
+            gain += saved
+        gain -= filled * costs.JSON_CELL
+    if is_json or default:
+        mark = Mark(mark.key, is_json, "[" if inner else "", inner, mark.optional, default)
     return Column(mark, gain, values)
 
 
@@ -110,8 +115,12 @@ def _usual_value(
     sample = sample[:: present // 16 | 1]
     if not CONTAINERS.isdisjoint(kinds):
         sample = [_FULL if type(value) in CONTAINERS and value else value for value in sample]
-    usual = max(sample[: len(sample) // 2 + 1], key=sample.count)
-    if usual is _FULL or sample.count(usual) < len(sample) / 2:
+    for usual in sample[: len(sample) // 2 + 1]:
+        if 2 * sample.count(usual) >= len(sample):
+            break
+    else:
+        return None
+    if usual is _FULL:
         return None
     kind = type(usual)  # It counts too, because True == 1 == 1.0.
     rest = [EMPTY if type(value) is kind and value == usual else value for value in values]
