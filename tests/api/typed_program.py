@@ -44,6 +44,8 @@ def right(encoding: tiktoken.Encoding) -> None:
     assert_type(reply, toon.Reply[User])
     assert_type(reply.value, User)
     assert_type(toon.parse_reply("[1]{id,name}:\n  1,Ada", list[User]).value, list[User])
+    assert_type(toon.ReplyReader(list[User]).feed(""), list[User])
+    assert_type(toon.ReplyReader().feed(""), list[Any])
     assert_type(reader.close().value, User)
     repairs: list[toon.Repair] = toon.parse_reply("ids[N]: 1").repairs
     assert_type((repairs[0].line, repairs[0].message), tuple[int, str])

@@ -56,9 +56,11 @@ def test_a_number_beyond_all_reach_is_an_error(run, number):
         assert f"1:1: the number '{number}' is too" in err
 
 
-def test_repair_warns_that_it_rounds(run):
-    assert "rounds" in run("--repair", "-q", input=f"n: {LONG[0]}").err
-    assert run("--repair", "-q", input="n: 0.30000000000000004").err == ""
+@pytest.mark.parametrize("reply", ["n: {}", '{{"n": {}}}', "Sure: {{n: {},}}", "*: dense $\nn: {}"])
+def test_repair_keeps_every_digit_and_warns_of_nothing(run, reply):
+    number = "12345678901234567.891"
+    result = run("--repair", "-q", "-f", "json-compact", input=reply.format(number))
+    assert (result.out, result.err) == (f'{{"n":{number}}}\n', "")
 
 
 @given(

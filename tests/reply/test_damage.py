@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
+from tests.reply.streams import check_stream, outcome
 from tests.support import exact
 
 names = st.sampled_from(["id", "name", "tags", "user_id", "first name", "größe", "a,b", "x:y"])
@@ -145,3 +146,27 @@ def test_any_text_gives_a_reply_or_a_decode_error(text, wrapper, partial):
 def test_any_fenced_document_is_read_as_loads_reads_it(value, style):
     text = toon.dumps({"value": value}, **style)
     assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact({"value": value})
+
+
+@given(
+    draw.values | draw.ragged_values | draw.repetitive(),
+    st.sampled_from([True, "dense"]),
+    draw.styles,
+)
+def test_fenced_packed_or_dense_text_is_read_back_or_refused(value, pack, style):
+    text = toon.dumps(value, pack=pack, legend=True, **style)
+    reply = outcome(lambda: toon.parse_reply(f"```toon\n{text}\n```"))
+    if type(reply) is toon.Reply:
+        assert exact(reply.value) == exact(toon.loads(text, unpack=True, indent=style["indent"]))
+
+
+@given(
+    draw.values_of(scalars=draw.scalars | st.sampled_from(["</think>", "a<eos>", "```", "<text>"])),
+    st.sampled_from([None, 0, 2]),
+    st.sampled_from(
+        ["{}", "\n{}\n", "```json\n{}\n```", "```\n{}\n```\n", "```json\n{}", "{}\n```"]
+    ),
+)
+def test_valid_json_is_read_at_once_as_it_is_in_pieces(value, indent, wrapper):
+    for root in ({"a": value}, [{"a": 1}, value]):
+        check_stream(wrapper.format(json.dumps(root, indent=indent, ensure_ascii=False)), [])

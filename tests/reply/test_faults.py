@@ -89,6 +89,19 @@ REPAIRED = [
     ("[2]{n,up?}:\n  1,7\n  2,", [{"n": 1, "up": 7}, {"n": 2}], "packed"),
     ('[1|]{n|tags*}:\n  1|["a","b"]', [{"n": 1, "tags": ["a", "b"]}], "packed"),
     ("n: 1\nline*: [[0,0]]", {"n": 1, "line": [[0, 0]]}, "packed"),
+    (fence("[2]{id,2024?}:\n  1,7\n  2,"), [{"id": 1, "2024": 7}, {"id": 2}], "packed"),
+    (
+        fence("[2:]{7=x,n}:\n  a: ,1\n  b: y,2"),
+        {"a": {"7": "x", "n": 1}, "b": {"7": "y", "n": 2}},
+        "packed",
+    ),
+    *[
+        (fence(toon.dumps(value, pack=True, legend=legend)), value, "packed")
+        for key in ("2024", "#k", "a?", "price ($)")
+        for value in [[{"id": 1, key: ["x"]}, {"id": 2}, {"id": 3, key: ["y"]}]]
+        for legend in (True, False)
+    ],
+    (fence("[1]{a\\?}:\n  1"), [{"a?": 1}], "packed"),
     ("*: [[0,0]]", [[0, 0]], "packed"),
     ('[1|]{n|"l[a,b]*"}:\n  1|[[2,3]]', [{"n": 1, "l": [{"a": 2, "b": 3}]}], "packed"),
     ("Sure:\n*: dense &\n&1: Oslo\ncity: &1\n\nDone.", OSLO, "packed"),
@@ -120,6 +133,13 @@ AS_WRITTEN = [
     ("[1]{task,done?}:\n  a,true", [{"task": "a", "done?": True}]),
     ("name*: Ada\n+1: 5\nprice: $1", {"name*": "Ada", "+1": 5, "price": "$1"}),
     ("```toon city: Oslo\nn: 1\n```", OSLO | {"n": 1}),
+    ("[1]{note,done?}:\n  ,true", [{"note": "", "done?": True}]),
+    (fence("t[1]{a}:\nx\nnote: y"), column("x") | {"note": "y"}),
+    (fence('a: "<text>"\nb: "x,<int>,y"'), {"a": "<text>", "b": "x,<int>,y"}),
+    (fence("t[N]{a}:\n  //example.com/a"), column("//example.com/a")),
+    (fence("t[2]{a}:\n  x\n  // y"), column("x", "// y")),
+    (fence("t[2]{a}:\n  1. FC Köln\n  Ajax"), column("1. FC Köln", "Ajax")),
+    (fence('t[2]{a}:\n  "1. Intro"\n  "2. End"'), column("1. Intro", "2. End")),
     # These are complete, whatever they look like.
     ('n: 1\nsize: 5" nails', {"n": 1, "size": '5" nails'}),
     (f"{TABLE}\nHope this helps", CARS),
@@ -132,6 +152,20 @@ AS_WRITTEN = [
 ]
 
 REFUSED = [
+    *[
+        (wrap(f"books[{count}]{{title,year}}:\n{rows}"), "quote a first cell")
+        for wrap in (fence, str)
+        for count in "2N"
+        for rows in ("Emma,1815\nDune: Messiah,1969", "Dune: Messiah,1969\nEmma,1815\n")
+    ],
+    (fence("t[2]{a}:\nEmma\nDune: Messiah"), "quote a first cell"),
+    (fence("name: <text>\nnote: <text|null>"), "from the template"),
+    (fence("a: 1\nb: 2\nc: 3\nstate: <open|closed>"), "from the template"),
+    (fence("[N]{a,b}:\n  <text>,<int>"), "from the template"),
+    (toon.template({"properties": {"a": {"type": "string", "description": "x"}}}), "template"),
+    (fence("[N]{title,year}:\n  Emma,1815\n  // more, later"), "cannot tell"),
+    (fence("[N]{title,year}:\n  1. Emma,1815\n  2. Dune,1965"), "numbered"),
+    (fence("[2]{title,year}:\n1) Emma,1815\n2) Dune,1965"), "numbered"),
     (fence("lines[0]{id,who}"), "no colon"),
     ("lines[1]{id,who}\n  1,Ada", "no colon"),
     (fence("who\tsaid\nAda\tsee: this\nBo\tat: nine"), "no field|no colon"),

@@ -1,7 +1,9 @@
 """Packing: marks on names that let ragged data form tables. spec/ defines them."""
 
+from toon._packing.legend import write_legend
+from toon._packing.marks import SIGILS, SWITCH, looks_marked
 from toon._packing.packer import pack
 from toon._packing.signs import looks_packed
 from toon._packing.unpacker import Unpacker
 
-__all__ = ["Unpacker", "looks_packed", "pack"]
+__all__ = ["SIGILS", "SWITCH", "Unpacker", "looks_marked", "looks_packed", "pack", "write_legend"]

@@ -1,18 +1,17 @@
 """A place in a reply that may hold the answer, and how likely it is to."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from toon._errors import ToonDecodeError
+from toon._reply.loose import placeholder_in
 from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 
 NEVER_CLOSED = "its code fence is never closed"
 _DATA_LABEL = re.compile(r"|toon|csv|data|(nd)?json[5cl]?|plain|(plain)?text|txt|ya?ml").fullmatch
-_PLACEHOLDER = re.compile(
-    r"(?:[:,|-] ?|^ +)<(?:text|int|number|true\|false)(?:\|null)?>(?:[,|]|$)"
-).search
 
 
 class Repair(NamedTuple):
@@ -26,6 +25,13 @@ class Repair(NamedTuple):
 
 
 Repair.__module__ = "toon"
+
+
+class Reading(NamedTuple):
+    """What becomes of a scalar: a type judges it, or else a hook may read it."""
+
+    target: Target | None = None
+    parse_float: Callable[[str], Any] | None = None
 
 
 class Rank(IntEnum):
@@ -46,10 +52,10 @@ class Draft:
     whole records of its first array of records, with the keys that lead to that array.
     """
 
-    def __init__(self, first: ReplyLine, label: str | None, target: Target | None) -> None:
+    def __init__(self, first: ReplyLine, label: str | None, reading: Reading) -> None:
         self.first = self.last = first
         self.label = label  # Of its fence, if it has one.
-        self.target = target
+        self.target, self.parse_float = reading
         self.may_be_code = label is not None and not _DATA_LABEL(label)
         self.standing = Rank.FENCED_TOON if label == "toon" else Rank.NO_DATA
         self.is_skeleton = False
@@ -70,7 +76,7 @@ class Draft:
 
     def reach(self, line: ReplyLine) -> None:
         self.last = line
-        if line.number < self.first.number + 3 and _PLACEHOLDER(line.source):
+        if line.number < self.first.number + 3 and placeholder_in(line.text):
             self.is_skeleton = True
 
     def fail(self, line: ReplyLine, msg: str, offset: int = 0) -> None:

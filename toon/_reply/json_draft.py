@@ -5,13 +5,14 @@ import re
 from typing import Any
 
 from toon._errors import Fault, excerpt
-from toon._options import MAX_DEPTH, TOO_DEEP
-from toon._reply.draft import NEVER_CLOSED, Draft, Rank
+from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
+from toon._reply.draft import NEVER_CLOSED, Draft, Rank, Reading
 from toon._reply.loose import stands_for_more
 from toon._reply.transcript import ReplyLine
-from toon._schema import Leaf, Target, Tree
-from toon._syntax import LITERALS, NUMBER, TOKEN, check_unicode, read_scalar
+from toon._schema import Leaf, Tree
+from toon._syntax import LITERALS, NUMBER, TOKEN, check_unicode, scalar_reader
 
+AS_JSON = "read the answer as JSON"
 _NEXT = re.compile(r"""\s*+(//|/\*|[^][{},:"'“”‘#/\s]++|.)""").match
 _INSIDE = {  # What a quote or a comment holds, and the mark that closes it.
     '"': re.compile(r'((?:[^"\\]++|\\.?)*+)(")?').match,
@@ -28,8 +29,9 @@ _VALUE, _KEY, _COLON, _COMMA, _NOTHING = "a value", "a key", "a colon", "a comma
 
 
 class JsonDraft(Draft):
-    def __init__(self, first: ReplyLine, label: str | None, target: Target | None, rank: Rank):
-        super().__init__(first, label, target)
+    def __init__(self, first: ReplyLine, label: str | None, reading: Reading, rank: Rank):
+        super().__init__(first, label, reading)
+        self.scalar = scalar_reader(ReadOptions(parse_float=self.parse_float))
         if rank is Rank.DATA and label is not None:
             rank = Rank.JSON_IN_PASSING if self.may_be_code else Rank.FENCED_DATA
         self.rise_to(rank)
@@ -43,7 +45,7 @@ class JsonDraft(Draft):
         self.ended_at = self.depth = 0
         self.path: list[str] = []
         self.array: list[Any] = []  # The first array of records.
-        self.note(first, "read the answer as JSON")
+        self.note(first, AS_JSON)
 
     @property
     def is_likely(self) -> bool:
@@ -155,7 +157,7 @@ class JsonDraft(Draft):
         if self.target:
             self.attach(Leaf(text, is_quoted, self.last.number))
         else:
-            self.attach(text if is_quoted else read_scalar(text))
+            self.attach(text if is_quoted else self.scalar(text))
 
     def attach(self, value: Any) -> None:
         parent = self.open[-1][1] if self.open else self.values

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from toon._errors import Fault, printable
 from toon._reply.markers import JSON_IN_TEXT
-from toon._syntax import QUOTED_SPAN, count_leaves, end_of_key, find_colon, read_header, split_cells
+from toon._syntax import QUOTED_SPAN, Fields, end_of_key, find_colon, read_header, split_cells
 
 _COUNT = r" *+(?:#?([0-9]++)|[Nn?*]|<\w+>|count|\.\.\.|…)? *+"
 _BRACKETS = re.compile(rf"\[{_COUNT}(:?)([\t|,]?)\]").match
@@ -15,6 +15,11 @@ _CLOSED_QUOTES = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+').fullmatch
 is_start_of_header = re.compile(
     rf'(?:{QUOTED_SPAN}|[^"\[:,]*+)\[[0-9N]*+:?[\t|]?(\]|\]\{{.*)?'
 ).fullmatch
+# A value of the template that is not filled in.
+placeholder_in = re.compile(
+    rf'(?=[^<]*+<)(?:- |(?>[^"]|{QUOTED_SPAN})*?[:,|\t] ?)?'
+    r"(<(?:text|int|number|any|[\w -]++(?:\|[\w -]++)++)>)(?:[,|\t]|$)"
+).match
 stands_for_more = re.compile(r"[-#(/* ]*+(\.\.\.|…|[0-9]+ more\b)").match
 
 
@@ -42,11 +47,11 @@ class LooseHeader(NamedTuple):
     def cells(self, text: str) -> list[str]:
         return split_cells(text, self.delimiter)
 
-    def count_fields(self) -> int:
+    def read_fields(self) -> Fields:
         try:
-            return count_leaves(read_header(self.with_count(0), len(self.key)).fields)
+            return read_header(self.with_count(0), len(self.key)).fields
         except Fault:
-            return 0  # The decoder will say what is wrong with it.
+            return ()  # The decoder will say what is wrong with it.
 
 
 def loose_header(text: str) -> LooseHeader | None:

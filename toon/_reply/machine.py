@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from toon._reply import markers, prose
-from toon._reply.draft import Rank, Repair
+from toon._reply.draft import Rank, Reading, Repair
 from toon._reply.json_draft import JsonDraft
 from toon._reply.loose import field_in, has_open_quote, is_item, is_start_of_header, loose_header
 from toon._reply.markers import JSON_IN_TEXT, JSON_ON_ITS_OWN, MARKER, OPENS_FENCE
 from toon._reply.toon_draft import ToonDraft
 from toon._reply.transcript import NotYet, ReplyLine, Transcript
-from toon._schema import Target
+from toon._schema import END_OF_TEMPLATE
 
 _MOST_SPLITS = 50  # Each split copies the rest of its line.
 _MAY_BE_DATA = "cannot tell whether this token is a value or ends the reply; quote such a value"
@@ -28,8 +28,8 @@ class Fence(NamedTuple):
 
 
 class Machine:
-    def __init__(self, target: Target | None) -> None:
-        self.target = target
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
         self.transcript = Transcript()
         self.parts: list[ReplyLine] = []  # Of the line at hand, the next one last.
         self.started = 0  # How many lines have been at hand.
@@ -74,7 +74,7 @@ class Machine:
         elif self.started + 1 == part.number and not (draft and (fence or draft.is_likely)):
             found = None if part.start or self.thought else JSON_ON_ITS_OWN(part.source)
             if found := found or (None if fence else markers.JSON_AFTER_MARKER(part.source)):
-                self.glimpse = JsonDraft(part, fence and fence.label, self.target, Rank.DATA)
+                self.glimpse = JsonDraft(part, fence and fence.label, self.reading, Rank.DATA)
                 self.glimpse.scan(part, found.end(), False)
 
     def run(self) -> None:
@@ -111,20 +111,24 @@ class Machine:
         elif marker or fence:
             self.check_for_rows_after(line)
             return self.open_fence(line, fence) if fence and not marker else self.skip_markers(line)
+        elif line.text.startswith(END_OF_TEMPLATE):  # The notes above it only look like fields.
+            self.end_draft()
+            while self.drafts and self.drafts[-1].label is None:
+                self.best = None if self.drafts.pop() is self.best else self.best
         elif parts := self.split_at_marker(line):
             return parts
         elif draft and not prose.continues(draft, line, self.transcript):
             self.end_draft()
             return [] if draft.cut else [line]
         elif not draft and prose.starts_data(line, self.transcript):
-            self.draft = ToonDraft(line, None, self.target)
+            self.draft = ToonDraft(line, None, self.reading, self.transcript.comments_above(line))
         elif not draft and line.text:
             self.prose.append(line)
             alone = JSON_ON_ITS_OWN(line.source)
             is_header = "]{" in line.text and is_start_of_header(line.text)
             if not is_header and (found := alone or JSON_IN_TEXT(line.source)):
                 rank = Rank.MAYBE_CODE if found.lastgroup else Rank.JSON_IN_PASSING
-                self.draft = JsonDraft(line, None, self.target, Rank.DATA if alone else rank)
+                self.draft = JsonDraft(line, None, self.reading, Rank.DATA if alone else rank)
                 return self.scan(line, self.draft, found.start())
         return []
 
@@ -188,8 +192,8 @@ class Machine:
         found = None if is_toon or text[0] in "[{" else JSON_IN_TEXT(line.source)
         is_alone = text[0] in "[{" or ("json" in label and (text[0] in '/"' or not is_toon))
         if text == "[]" or is_stub or loose_header(text) or not (is_alone or found):
-            return ToonDraft(line, label, self.target)
-        draft = JsonDraft(line, label, self.target, Rank.DATA if is_alone else Rank.MAYBE_CODE)
+            return ToonDraft(line, label, self.reading, self.transcript.comments_above(line))
+        draft = JsonDraft(line, label, self.reading, Rank.DATA if is_alone else Rank.MAYBE_CODE)
         draft.scan(line, found.start() if found and text[0] != "/" else 0)
         return draft
 
@@ -260,7 +264,7 @@ class Machine:
     def end_draft(self, is_last: bool = False) -> None:
         draft, fence, self.draft, self.fence = self.draft, self.fence, None, None
         if not draft and fence and fence.label == "toon":  # This is how {} is written.
-            draft = ToonDraft(fence.opening.part(0, 0), "toon", self.target)
+            draft = ToonDraft(fence.opening.part(0, 0), "toon", self.reading)
             draft.standing = Rank.MAYBE_PROSE
         if draft:
             draft.finish(is_last)

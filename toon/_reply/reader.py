@@ -1,5 +1,6 @@
 """ReplyReader and parse_reply: the likeliest data in a reply, repaired, decoded and typed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -8,13 +9,18 @@ from itertools import groupby
 from typing import Any, Generic, TypeVar, overload
 
 from toon._errors import ToonDecodeError, ToonError
-from toon._reply.draft import Draft, Repair
-from toon._reply.json_draft import JsonDraft
+from toon._reply.draft import Draft, Reading, Repair
+from toon._reply.json_draft import AS_JSON, JsonDraft
 from toon._reply.machine import Machine
 from toon._reply.toon_draft import ToonDraft
 from toon._schema import Target, Tree
+from toon._syntax import JsonReader, read_exact
 
 T = TypeVar("T")
+Record = TypeVar("Record")
+_ONLY_JSON = re.compile(
+    r'(?s)(\n*+(?:```(?:json)?\n)?)((?:\[[ \n]*+)?\{[ \n]*+".*[]}])(\n```)?\n*+'
+).fullmatch
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,19 @@ class ReplyReader(Generic[T]):
     @overload
     def __init__(self: "ReplyReader[Any]", into: object = None) -> None: ...
     def __init__(self, into: Any = None) -> None:
-        self._target = None if into is None else Target(into)
-        self._machine = Machine(self._target)
+        self._machine = Machine(Reading(None if into is None else Target(into)))
         self._given: list[str] = []  # Spelled out, since the caller may change a record.
         self._source: object = None
         self._taken: int | None = 0  # Of the source's records. None: it can give no more.
 
+    @property
+    def _target(self) -> Target | None:
+        return self._machine.reading.target
+
+    @overload
+    def feed(self: "ReplyReader[list[Record]]", piece: str) -> list[Record]: ...
+    @overload
+    def feed(self, piece: str) -> list[Any]: ...
     def feed(self, piece: str) -> list[Any]:
         """Take the next piece of text, and return the records that it made whole."""
         self._add(piece)
@@ -129,7 +142,7 @@ class ReplyReader(Generic[T]):
         content, drafts = self._machine.prose, self._machine.drafts
         if not (self._target and self._target.is_scalar and len(content) + len(drafts) == 1):
             return []
-        drafts = drafts or [ToonDraft(content[0], "toon", self._target)]
+        drafts = drafts or [ToonDraft(content[0], "toon", self._machine.reading)]
         return [draft for draft in drafts if draft.first is draft.last]
 
     def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
@@ -167,7 +180,23 @@ def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply[
     >>> parse_reply("Sure! Here it is:\\n```toon\\nids[N]: 4,7\\n```").value
     {'ids': [4, 7]}
     """
-    reader = ReplyReader(into)
+    return _parse(text, Reading(None if into is None else Target(into)), partial)
+
+
+def parse_reply_exactly(text: str) -> Reply[Any]:
+    """Give a Decimal for each number that a float would round."""
+    return _parse(text, Reading(parse_float=read_exact), False)
+
+
+def _parse(text: str, reading: Reading, partial: bool) -> Reply[Any]:
+    # The standard library reads valid JSON many times faster, but keeps no lines for a type.
+    found = isinstance(text, str) and not reading.target and _ONLY_JSON(text)
+    if found and ("`" in found[1]) == bool(found[3]):
+        with suppress(ToonDecodeError):
+            value = JsonReader(reading.parse_float).read(found[2])
+            return Reply(value, True, [Repair(found[1].count("\n") + 1, AS_JSON)])
+    reader = ReplyReader()
+    reader._machine = Machine(reading)
     reader._add(text)
     return reader.close(partial)
 

@@ -7,12 +7,20 @@ from enum import Enum
 from toon._codec import is_row
 from toon._errors import excerpt
 from toon._reply.draft import Draft
-from toon._reply.loose import LooseHeader, is_item, key_and_value, loose_header, stands_for_more
+from toon._reply.loose import (
+    LooseHeader,
+    is_item,
+    key_and_value,
+    loose_header,
+    placeholder_in,
+    stands_for_more,
+)
 from toon._reply.transcript import ReplyLine
-from toon._syntax import NUMBER, end_of_key, find_colon, quote
+from toon._syntax import NUMBER, count_leaves, end_of_key, find_colon, quote
 
 _BULLET = re.compile(r"[-*•] +").match
 _NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
+_COMMENT = re.compile(r"//(?![\w-]++[./])|/\*|<!--|-- ").match  # But //host/path is a value.
 _NO_KEY = re.compile(
     r"""(?!")[^:]*?(?:\t[^:\t]|:[^\s"]++[^\t"]*+\t.|[\[{] *["'“‘]|</?think>)"""
 ).match
@@ -158,7 +166,8 @@ class Layout:
             scope.doubt = line if is_pair and scope.is_full else scope.doubt
             return True
         # With a colon in its first cell, it is a row for the decoder to refuse, or a field.
-        return scope.has_width(text) and (not is_pair or "\t" in text)
+        is_due = scope.lacks > 0 or (scope.width > 1 and not scope.is_full)
+        return scope.has_width(text) and (not is_pair or "\t" in text or is_due)
 
     def is_entry(self, line: ReplyLine, scope: Scope) -> bool:
         _, cells = key_and_value(line.text) or ("", "")
@@ -175,8 +184,11 @@ class Layout:
             if scope.start >= 0 and not self.step:
                 self.step = max(0, column - scope.opened_at)
         repeats_names = scope.header and scope.header.fields == f"{{{text}}}"
-        if is_doubtful or repeats_names or stands_for_more(text):
+        if is_doubtful or repeats_names or stands_for_more(text) or _COMMENT(text):
             scope.doubt = line
+        if found := placeholder_in(text):
+            cause = f"{excerpt(found[1])} is from the template"
+            self.fail(line, f"{cause}; give the data in its place, or quote it if it is data")
         is_bare = scope.is_bare and _lacks_hyphen(text, scope)
         if is_bare:
             is_pair = key_and_value(text) or loose_header(text)
@@ -187,7 +199,7 @@ class Layout:
         scope.elements.append(at)
         self.placed.append(Placed(line, scope.depth, text))
         is_record = scope.kind is Kind.TABLE
-        scope.has_bullets |= is_record and bool(_BULLET(text))
+        scope.has_bullets |= is_record and bool(_BULLET(text) or text.startswith(("1. ", "1) ")))
         if scope.kind is Kind.OBJECT:
             self.open(text, column, scope.depth)
         elif scope.kind is Kind.LIST and is_item(text):
@@ -206,7 +218,9 @@ class Layout:
         start, header = len(self.placed) - 1, loose_header(text)
         if header:
             kind = Kind.KEYED if header.keyed else Kind.TABLE if header.fields else Kind.LIST
-            scope = Scope(kind, column, depth + 1, start, header, header.count_fields())
+            scope = Scope(
+                kind, column, depth + 1, start, header, count_leaves(header.read_fields())
+            )
             if header.inline and kind is Kind.LIST:
                 self.set_count(scope, self.count_values(scope, header))
             else:
@@ -257,7 +271,10 @@ class Layout:
         firsts = {header.cells(text or row.text)[0] for text, row in zip(bare, rows, strict=True)}
         are_numbers = all(NUMBER.fullmatch(cell) for cell in firsts)
         is_odd = len(firsts) > 1 or any(cell[:1] == '"' for cell in firsts)
-        if are_numbers or (all(bare) and is_odd):
+        if all(row.text.startswith((f"{n}. ", f"{n}) ")) for n, row in enumerate(rows, 1)):
+            cure = "remove the numbers, or quote each first cell if they are part of it"
+            self.fail(rows[0].line, f"the rows of {header.name} are numbered; {cure}")
+        elif are_numbers or (all(bare) and is_odd):
             self.note(rows[0].line, "removed the bullet before each row")
             for text, row in zip(bare, rows, strict=True):
                 row.text = text or row.text

@@ -1,17 +1,18 @@
 """TOON in a reply: its lines laid out, the signs that it is cut off, and what is whole then."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from toon._errors import ToonDecodeError, excerpt, plural
-from toon._reply.draft import NEVER_CLOSED, Draft, Rank
+from toon._reply.draft import NEVER_CLOSED, Draft, Rank, Reading
 from toon._reply.loose import is_item, is_start_of_header, key_and_value, loose_header
-from toon._reply.marks import Marks
+from toon._reply.packed_answers import MarkWatch
 from toon._reply.scopes import Kind, Layout, Placed
 from toon._reply.transcript import ReplyLine
-from toon._schema import Target, Tree, toon_tree
+from toon._schema import Tree, toon_tree
 from toon._syntax import end_of_key, find_colon
 
 NOT_WHOLE = "its last line is not whole"
@@ -20,9 +21,11 @@ _OPEN_QUOTE = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"')
 
 
 class ToonDraft(Draft):
-    def __init__(self, first: ReplyLine, label: str | None, target: Target | None) -> None:
-        super().__init__(first, label, target)
-        self.layout, self.marks = Layout(self), Marks(target)
+    def __init__(
+        self, first: ReplyLine, label: str | None, reading: Reading, comments: Sequence[str] = ()
+    ) -> None:
+        super().__init__(first, label, reading)
+        self.layout, self.marks = Layout(self), MarkWatch(self.target, comments)
         self.taken: list[tuple[ReplyLine, bool]] = []
         self.has_header = self.has_capitals = False
         pair = key_and_value(first.text)
@@ -39,9 +42,10 @@ class ToonDraft(Draft):
         if line.text[:1] in "#":
             return
         self.reach(line)
-        is_row = bool(top.width and top.elements)
-        header = top.header if is_row else loose_header(text)
-        self.marks.see(line, text, header, is_row)
+        if (header := top.header) and top.width and top.elements:
+            self.marks.see_row(text, header)
+        else:
+            self.marks.see(line, text, header := loose_header(text))
         self.has_header |= bool(header or ("]{" in text and is_start_of_header(text)))
         if self.label is None and self.first.text != "[]":
             self.has_capitals |= not self.layout.placed[-1].depth and text[:1].isupper()
@@ -133,7 +137,7 @@ class ToonDraft(Draft):
         lines = ["  " * each.depth + each.text for each in placed]
         numbers = [each.line.number for each in placed] if self.target else None
         try:
-            return toon_tree(lines, numbers, self.marks.need_unpacking(lines))
+            return toon_tree(lines, numbers, self.marks.need_unpacking(lines), self.parse_float)
         except ToonDecodeError as error:
             at = placed[min(error.line, len(placed)) - 1]
             msg = re.sub("; (it|the JSON) may be cut off", "", error.msg)  # Not these lines.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import count
+from itertools import count, takewhile
 
 from toon._errors import ToonDecodeError
 from toon._reply.markers import BARE_FENCE
@@ -82,6 +82,10 @@ class Transcript:
         if not self.wait_for(lambda: (self.last_text if past_blanks else len(lines)) > line.number):
             return ReplyLine(at, "")
         return next(lines[n] for n in count(at) if lines[n].text or not past_blanks)
+
+    def comments_above(self, line: ReplyLine) -> list[str]:
+        above = (self.lines[at].text for at in reversed(range(line.number - 1)))
+        return [text[2:] for text in takewhile(lambda text: text[:1] in "#", above) if text]
 
     def has_fence_below(self, line: ReplyLine) -> bool:
         return self.wait_for(lambda: self.last_fence > line.number)

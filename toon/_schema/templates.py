@@ -20,7 +20,8 @@ from toon._syntax import (
 
 Keys: TypeAlias = tuple[str, ...]
 
-_QUOTING = 'JSON-quote text that has {} : # " or newlines.'
+END_OF_TEMPLATE = "JSON-quote text that has"
+_QUOTING = END_OF_TEMPLATE + ' {} : # " or newlines.'
 _PLAIN_NAME = re.compile(r"[^\W\d][\w .-]*").fullmatch  # No part of it could pass for a mark.
 _WIDEST_GROUP = 50  # A header spells a shared definition out each time that it is used.
 _NAMES = {"string": "text", "integer": "int", "boolean": "true|false", None: "any"}

@@ -83,9 +83,14 @@ def _with_leaves(value: Any, line: int) -> Any:
     return Leaf(value, True, line) if type(value) is str else Leaf(write_json(value), False, line)
 
 
-def toon_tree(lines: Sequence[str], numbers: Sequence[int] | None, unpack: bool) -> Tree:
+def toon_tree(
+    lines: Sequence[str],
+    numbers: Sequence[int] | None,
+    unpack: bool,
+    parse_float: Callable[[str], Any] | None,
+) -> Tree:
     """Read lines that stood at `numbers`. Without those there is no type, and no need of leaves."""
     if numbers is None:
-        return Tree(loads("\n".join(lines), unpack=unpack), {})
+        return Tree(loads("\n".join(lines), unpack=unpack, parse_float=parse_float), {})
     decoder = (_PackedTree if unpack else _PlainTree)(lines, numbers)
     return Tree(decoder.document(), decoder.key_lines)

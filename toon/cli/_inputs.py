@@ -118,13 +118,11 @@ def _width(lines: Iterator[str], indent: int | None, strict: bool) -> tuple[Any,
     return "auto", lines
 
 
-def read_reply(source: Source, warn: Warn) -> "toon.Reply[Any]":
+def read_reply(source: Source) -> "toon.Reply[Any]":
+    from toon._reply import parse_reply_exactly
+
     source.check_whole()
-    text = "\n".join(_watch_for_marks(split_lines(source), warn))
-    reply = toon.parse_reply(text)
-    if may_round(text):
-        warn("--repair rounds numbers to floats, and this text has one with more digits")
-    return reply
+    return parse_reply_exactly("\n".join(split_lines(source)))
 
 
 def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:

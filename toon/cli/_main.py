@@ -121,7 +121,7 @@ def _read(
 ) -> Any:
     strict, warn = not args.no_strict, console.lost_data
     if args.repair:
-        reply = read_reply(source, warn)
+        reply = read_reply(source)
         for repair in [] if console.asked_for_quiet else reply.repairs:
             console.show(f"toon: repaired {repair}")
         data = reply.value
