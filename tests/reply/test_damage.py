@@ -4,13 +4,14 @@ import json
 import re
 from contextlib import suppress
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
 from tests.reply.streams import check_stream, outcome
 from tests.support import exact
+from toon._packing import looks_packed
 
 names = st.sampled_from(["id", "name", "tags", "user_id", "first name", "größe", "a,b", "x:y"])
 cells = (
@@ -36,6 +37,16 @@ documents = st.dictionaries(
     names, draw.values_of(names, cells), min_size=1, max_size=3
 ) | draw.records(names, cells, False)
 FENCES = ["```toon\n{}\n```", "Sure! Here it is:\n\n```\n{}\n```\nAnything else?"]
+AROUND = [
+    "\n",
+    "Sure:\n",
+    "<think>\n",
+    "</think>\n",
+    "<eos>",
+    "a: 1\n",
+    "```\n",
+    '```\n{"a": 1}\n```\n',
+]
 BARE = ["{}", "Here is the data:\n\n{}\n\nLet me know if you need more."]
 
 
@@ -145,6 +156,8 @@ def test_any_text_gives_a_reply_or_a_decode_error(text, wrapper, partial):
 @given(draw.values | draw.ragged_values, draw.styles)
 def test_any_fenced_document_is_read_as_loads_reads_it(value, style):
     text = toon.dumps({"value": value}, **style)
+    # Packed text of other data is spelled the same.
+    assume("\\*" not in text and not any(map(looks_packed, text.split("\n"))))
     assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact({"value": value})
 
 
@@ -163,10 +176,11 @@ def test_fenced_packed_or_dense_text_is_read_back_or_refused(value, pack, style)
 @given(
     draw.values_of(scalars=draw.scalars | st.sampled_from(["</think>", "a<eos>", "```", "<text>"])),
     st.sampled_from([None, 0, 2]),
-    st.sampled_from(
-        ["{}", "\n{}\n", "```json\n{}\n```", "```\n{}\n```\n", "```json\n{}", "{}\n```"]
-    ),
+    st.lists(st.sampled_from(AROUND), max_size=3).map("".join),
+    st.sampled_from(["{}", "```json\n{}\n```", "```\n{}\n```", "```json\n{}"]),
+    st.lists(st.sampled_from(AROUND), max_size=3).map("".join),
 )
-def test_valid_json_is_read_at_once_as_it_is_in_pieces(value, indent, wrapper):
+def test_valid_json_is_read_at_once_as_it_is_in_pieces(value, indent, before, wrapper, after):
     for root in ({"a": value}, [{"a": 1}, value]):
-        check_stream(wrapper.format(json.dumps(root, indent=indent, ensure_ascii=False)), [])
+        text = wrapper.format(json.dumps(root, indent=indent, ensure_ascii=False))
+        check_stream(f"{before}{text}\n{after}", [])

@@ -12,7 +12,6 @@ from toon._reply.transcript import ReplyLine
 from toon._schema import Leaf, Tree
 from toon._syntax import LITERALS, NUMBER, TOKEN, check_unicode, scalar_reader
 
-AS_JSON = "read the answer as JSON"
 _NEXT = re.compile(r"""\s*+(//|/\*|[^][{},:"'“”‘#/\s]++|.)""").match
 _INSIDE = {  # What a quote or a comment holds, and the mark that closes it.
     '"': re.compile(r'((?:[^"\\]++|\\.?)*+)(")?').match,
@@ -45,7 +44,7 @@ class JsonDraft(Draft):
         self.ended_at = self.depth = 0
         self.path: list[str] = []
         self.array: list[Any] = []  # The first array of records.
-        self.note(first, AS_JSON)
+        self.note(first, "read the answer as JSON")
 
     @property
     def is_likely(self) -> bool:

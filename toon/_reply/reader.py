@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, overload
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._reply.draft import Draft, Reading, Repair
-from toon._reply.json_draft import AS_JSON, JsonDraft
+from toon._reply.json_draft import JsonDraft
 from toon._reply.machine import Machine
 from toon._reply.toon_draft import ToonDraft
 from toon._schema import Target, Tree
@@ -18,9 +18,10 @@ from toon._syntax import JsonReader, read_exact
 
 T = TypeVar("T")
 Record = TypeVar("Record")
-_ONLY_JSON = re.compile(
-    r'(?s)(\n*+(?:```(?:json)?\n)?)((?:\[[ \n]*+)?\{[ \n]*+".*[]}])(\n```)?\n*+'
-).fullmatch
+_WHOLE_JSON = re.compile(
+    r'(?:\A\n*+|^```(?:json)?\n)((?:\[[ \n]*+)?\{[ \n]*+".*+(?:\n(?!```).++)*+)(?=\n```|\n*+\Z)',
+    re.M,
+).search
 
 
 @dataclass(frozen=True)
@@ -189,12 +190,24 @@ def parse_reply_exactly(text: str) -> Reply[Any]:
 
 
 def _parse(text: str, reading: Reading, partial: bool) -> Reply[Any]:
-    # The standard library reads valid JSON many times faster, but keeps no lines for a type.
-    found = isinstance(text, str) and not reading.target and _ONLY_JSON(text)
-    if found and ("`" in found[1]) == bool(found[3]):
+    """The standard library reads valid JSON many times faster, but keeps no lines for a type.
+
+    A stand-in takes its place, so that the machine still judges whether it is the answer.
+    """
+    if found := isinstance(text, str) and not reading.target and _WHOLE_JSON(text):
+        before, body, after = text[: found.start(1)], found[1], text[found.end(1) :]
+        at, more, stand_in = before.count("\n") + 1, body.count("\n"), f'{{"": {hash(body)}}}'
         with suppress(ToonDecodeError):
-            value = JsonReader(reading.parse_float).read(found[2])
-            return Reply(value, True, [Repair(found[1].count("\n") + 1, AS_JSON)])
+            value = JsonReader(reading.parse_float).read(body)
+            reply = _run(before + stand_in + after, reading, partial)
+            if reply.complete and reply.value == {"": hash(body)}:
+                return Reply(
+                    value, True, [Repair(n + more * (n > at), m) for n, m in reply.repairs]
+                )
+    return _run(text, reading, partial)
+
+
+def _run(text: str, reading: Reading, partial: bool) -> Reply[Any]:
     reader = ReplyReader()
     reader._machine = Machine(reading)
     reader._add(text)
