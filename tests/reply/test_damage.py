@@ -157,7 +157,7 @@ def test_any_text_gives_a_reply_or_a_decode_error(text, wrapper, partial):
 def test_any_fenced_document_is_read_as_loads_reads_it(value, style):
     text = toon.dumps({"value": value}, **style)
     # Packed text of other data is spelled the same.
-    assume("\\*" not in text and not any(map(looks_packed, text.split("\n"))))
+    assume(not any(map(looks_packed, text.split("\n"))))
     assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact({"value": value})
 
 

@@ -101,7 +101,7 @@ REPAIRED = [
         for value in [[{"id": 1, key: ["x"]}, {"id": 2}, {"id": 3, key: ["y"]}]]
         for legend in (True, False)
     ],
-    (fence("[1]{a\\?}:\n  1"), [{"a?": 1}], "packed"),
+    (fence(toon.dumps([{"a?": 1}], pack=True, legend=True)), [{"a?": 1}], "packed"),
     ("*: [[0,0]]", [[0, 0]], "packed"),
     ('[1|]{n|"l[a,b]*"}:\n  1|[[2,3]]', [{"n": 1, "l": [{"a": 2, "b": 3}]}], "packed"),
     ("Sure:\n*: dense &\n&1: Oslo\ncity: &1\n\nDone.", OSLO, "packed"),
@@ -287,3 +287,8 @@ def test_an_error_points_into_the_original_line():
 
 def test_a_repair_belongs_to_the_public_module():
     assert toon.Repair.__module__ == toon.ReplyReader.__module__ == "toon"
+
+
+def test_a_backslash_alone_does_not_make_a_plain_key_packed():
+    value = {"\\*": 1, "rows": [{"a\\?": 1}]}
+    assert toon.parse_reply(fence(toon.dumps(value))).value == value

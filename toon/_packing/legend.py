@@ -21,6 +21,7 @@ _LINES = [
         "[": "a[b,c] is a list of [b,c] records",
         "(": "a(b,c) is one [b,c] record",
         "[:": "a[:b,c] maps keys to [b,c] records",
+        "escape": "\\ in a key escapes the next character",
     },
 ]
 _SPELL_OUT = "Spell a value out in full before using it."

@@ -61,18 +61,18 @@ def read_key_mark(name: str) -> tuple[str, bool]:
     """Return an object's key, and whether its value is JSON."""
     if not name.endswith("*"):
         return name, False
-    is_json = not _is_escaped(name, len(name) - 1)
+    is_json = not _follows_backslash(name, len(name) - 1)
     key = name[:-1] if is_json else name
     return _ESCAPED.sub(r"\1", key) if "\\" in key else key, is_json
 
 
 def read_shared_mark(name: str) -> str | None:
     """Return the key of the table whose shared fields this is, if it is that."""
-    is_shared = name.endswith(SHARED_MARK) and not _is_escaped(name, len(name) - 2)
+    is_shared = name.endswith(SHARED_MARK) and not _follows_backslash(name, len(name) - 2)
     return read_key_mark(name[:-1])[0] if is_shared else None
 
 
-def _is_escaped(name: str, at: int) -> bool:
+def _follows_backslash(name: str, at: int) -> bool:
     return (at - len(name[:at].rstrip("\\"))) % 2 == 1
 
 
@@ -102,6 +102,10 @@ def read_mark(name: str, dense: bool = False) -> Mark:
 
 def looks_marked(name: str) -> bool:
     return name.endswith(("?", "*")) or "=" in name
+
+
+def is_escaped(mark: Mark, dense: bool, in_cell: bool) -> bool:
+    return _escape(mark, dense) != mark.key and (in_cell or write_mark(mark, dense) != mark.key)
 
 
 def _escape(mark: Mark, dense: bool) -> str:

@@ -13,6 +13,7 @@ from toon._packing.marks import (
     SHARED_MARK,
     SWITCH,
     Mark,
+    is_escaped,
     write_json_cell,
     write_key_mark,
     write_mark,
@@ -72,22 +73,26 @@ class PlanWriter:
         for key, item in plan.items():
             kind = type(item)
             if kind is Json and type(item.value) is str:  # It has become a name.
-                result[write_key_mark(key)] = Verbatim(f": {item.value}")
+                result[self.key(key)] = Verbatim(f": {item.value}")
             elif kind is Json:
                 self.used.add("json")
-                result[write_key_mark(key, "*")] = Verbatim(
-                    f": {write_json(item.value, one_line=True)}"
-                )
+                result[self.key(key, "*")] = Verbatim(f": {write_json(item.value, one_line=True)}")
             else:
                 if kind is Grid and item.shared:
                     text = write_json(item.shared, one_line=True)
                     holes = len(HOLE.findall(text))
                     self.used |= {"shared", "hole"} if holes else {"shared"}
                     self.saved_by_patterns += 4 * holes * len(next(leaves(item.columns)).values)
-                    result[write_key_mark(key, SHARED_MARK)] = Verbatim(f": {text}")
-                key = write_key_mark(key) if "*" in key else key
+                    result[self.key(key, SHARED_MARK)] = Verbatim(f": {text}")
+                key = self.key(key) if "*" in key else key
                 result[key] = self.value(item) if kind in _PLANS else item
         return result
+
+    def key(self, key: str, stars: str = "") -> str:
+        name = write_key_mark(key, stars)
+        if name != key + stars:
+            self.used.add("escape")
+        return name
 
     def grid(self, grid: Grid) -> Verbatim:
         columns = self.settled(grid.columns) if self.sigil else grid.columns
@@ -151,6 +156,8 @@ class PlanWriter:
         )
 
     def note(self, mark: Mark, in_cell: bool) -> None:
+        if is_escaped(mark, bool(self.sigil), in_cell):
+            self.used.add("escape")
         if mark.is_rest:
             self.used.add("rest")
         elif mark.optional:

@@ -12,9 +12,9 @@ from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 from toon._syntax import Fields, count_leaves, find_colon
 
-_LEGEND = {*write_legend(("optional", "default", "json", "["), "$").split("; ")}
+_LEGEND = {*write_legend(("optional", "default", "json", "[", "escape"), "$").split("; ")}
 # With these, a name is too odd to be a plain one.
-_IS_MARKED = re.compile(r"\A[\w .-]*\w\w=.|\*[?=]|[])]\*|\\[?*=]").search
+_IS_MARKED = re.compile(r"\A[\w .-]*\w\w=.|\*[?=]|[])]\*").search
 _JSON_FIELD = re.compile(r'(?:[^*].*)?\*"?: *+(?:\[.+\]|\{.+\})').fullmatch
 # A table's shared fields, a root under the sigil, or the definition of a name.
 _DENSE = re.compile(
@@ -47,7 +47,7 @@ class MarkWatch:
         key = header.key if header else text[: find_colon(text, 0)]
         is_sure = text.startswith(SWITCH)
         if key.rstrip('"').endswith("*") and key != text:
-            is_sure |= self.are_meant or "\\*" in key or bool(_JSON_FIELD(text))
+            is_sure |= self.are_meant or bool(_JSON_FIELD(text))
         is_sure |= any(_IS_MARKED(n) or self.has_field(n.rstrip("?*")) for n, _ in self.columns)
         self.line = self.line or (line if self.columns or is_sure else None)
         self.are_meant |= is_sure

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 # It takes the model's config, a value, and pydantic's own way to dump that value.
 Handler: TypeAlias = Callable[[Any, Any, Callable[[Any], Any]], Any]
-Schema: TypeAlias = dict[str, Any]
+CoreSchema: TypeAlias = dict[str, Any]
 
 _ANY = {"type": "any"}
 # The keys that hold schemas: one, a list of them, or a dict of them by name.
@@ -21,11 +21,13 @@ _HANDLED = dict.fromkeys(["any", "is-instance", "function-plain", "call"], "any"
 _HANDLED |= {"decimal": "decimal", "bytes": "bytes", "set": "set", "frozenset": "set"}
 
 
-def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler]) -> Schema:
-    def wrapped(name: str, inner: Schema, config: Any) -> Schema:
+def with_handlers(
+    schema: CoreSchema, config: CoreSchema, handlers: Mapping[str, Handler]
+) -> CoreSchema:
+    def wrapped(name: str, inner: CoreSchema, config: Any) -> CoreSchema:
         return _as({"type": "function-wrap", "function": partial(handlers[name], config)}, inner)
 
-    def copied(node: Schema, config: Schema) -> Schema:
+    def copied(node: CoreSchema, config: CoreSchema) -> CoreSchema:
         kind, config = node["type"], node.get("config", config)
         node = with_members(node, config)
         ref = {"ref": node.pop("ref")} if "ref" in node else {}
@@ -35,7 +37,7 @@ def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler
             node = with_own(node, own, config)
         return node | ref
 
-    def with_members(node: Schema, config: Schema) -> Schema:
+    def with_members(node: CoreSchema, config: CoreSchema) -> CoreSchema:
         node = dict(node)
         if key := _IMPLIED.get(node["type"]):
             node.setdefault(key, _ANY)
@@ -51,12 +53,12 @@ def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler
                 node[key] = [member(each, config) for each in held]
         return node
 
-    def member(each: Any, config: Schema) -> Any:
+    def member(each: Any, config: CoreSchema) -> Any:
         if isinstance(each, tuple):  # A union's choice, and its label.
             return copied(each[0], config), each[1]
         return copied(each, config) if isinstance(each, dict) else each
 
-    def handled(node: Schema, kind: str, config: Schema) -> Schema:
+    def handled(node: CoreSchema, kind: str, config: CoreSchema) -> CoreSchema:
         if kind in ("model", "dataclass"):
             # As a schema of its own, this would be swapped for the class's ready-made serializer.
             model = {"type": "any", "serialization": node}
@@ -72,7 +74,7 @@ def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler
             return node
         return wrapped(_HANDLED[kind], node, config) if kind in _HANDLED else node
 
-    def with_own(node: Schema, own: Schema, config: Schema) -> Schema:
+    def with_own(node: CoreSchema, own: CoreSchema, config: CoreSchema) -> CoreSchema:
         """Keep a schema's own serialization, which sees ours as the one that it replaces."""
         if own["type"] in ("include-exclude-sequence", "include-exclude-dict", "base64"):
             return node | {"serialization": own}
@@ -87,7 +89,7 @@ def with_handlers(schema: Schema, config: Schema, handlers: Mapping[str, Handler
     return copied(schema, config)
 
 
-def _as(function: Schema, inner: Schema) -> Schema:
+def _as(function: CoreSchema, inner: CoreSchema) -> CoreSchema:
     """Return a schema that is serialized by a function, which wraps or replaces `inner`."""
     if function["type"] == "function-wrap":
         function = function | {"schema": inner}
