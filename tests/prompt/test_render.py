@@ -136,3 +136,8 @@ def test_omit_empty(value, expected):
 def test_bad_arguments_are_named(options):
     with pytest.raises(toon.ToonError, match=next(iter(options))):
         toon.render([], **options)
+
+
+def test_a_look_past_the_limit_does_not_change_what_is_selected():
+    value = {"id": 1, "other": 2, "data": {"n": 1, "m": 2, "spans": [{"depth": 1}]}}
+    assert shaped(value, fields="n,depth", limit=0) == {"id": 1, "other": 2, "data": {"n": 1}}

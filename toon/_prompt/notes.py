@@ -21,7 +21,8 @@ def wordings(losses: Sequence[Loss], with_way_on: bool) -> Iterator[Notes]:
     outer = [loss for loss in ranked if loss.is_run]
     inner = [loss for loss in ranked if not loss.is_run]
     examples = [*outer[:1], *inner[:1]] if with_way_on else []
-    named = outer if len(outer) <= _MOST_NAMED and not inner else outer[: 2 if inner else 4]
+    most = _MOST_NAMED if with_way_on else 2 * _MOST_NAMED
+    named = outer if len(outer) <= most and not inner else outer[: 2 if inner else most - 1]
     lines = [_first_of(loss) for loss in losses if loss in named]
     if others := [*outer[len(named) :], *inner]:
         lines.append(_shortened(others))

@@ -82,7 +82,7 @@ class Shaped:
                 selection.apply(rest)
         if selection.missing:
             raise no_such_field(selection.missing[0], self.gathered.data)
-        return selection.apply(self.gathered.data)
+        return Selection(selection.names, selection.base).apply(self.gathered.data)
 
     def read_more(self, shown: Any, edits: Edits, factor: float) -> bool:
         """Read on in each array whose rows so far are all shown. Tell whether there was one."""

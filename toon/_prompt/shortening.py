@@ -93,7 +93,9 @@ class _Reveal:
         if self.leads_to_main(part.steps):
             assert self.main is not None
             step = self.main[len(part.steps)]
-            keys, first = [step], [*value].index(step) + 1 if type(value) is dict else 1
+            keys, first = [step], 1
+            if type(value) is dict:
+                keys, first = [step, *self.telling_keys(value, False)], [*value].index(step) + 1
         elif part.steps == self.main:
             first = 1
         elif type(value) is dict and is_telling:
