@@ -42,7 +42,10 @@ class PlainDecoder(Decoder):
     def header(self, text, bracket):
         return read_header(text, bracket, self.options.strict)
 
-    def item(self, text, depth, level):
+    def item(self, text, level):
+        if text != "-" and not text.startswith("- "):
+            raise Fault("no hyphen")
+        text, depth = text[1:].lstrip(" "), self.line.depth
         at = end_of_key(text)
         if at == 0 and text[0] == "[":
             header = self.header(text, 0)

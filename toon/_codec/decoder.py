@@ -170,14 +170,17 @@ class Decoder:
             return dict(self.entries(header, depth, level))
         if header.inline:
             return self.inline_array(header, header.inline, level)
-        return [*(self.rows if header.fields else self.items)(header, depth, level)]
+        if header.fields:
+            return [*self.rows(header, depth, level)]
+        # Items nest, and a generator at each level would use up a small thread's C stack.
+        return [self.item(text, level + 1) for text in self.body(header, depth, level, "item")]
 
     def elements(self, header: Header, depth: int, level: int) -> Iterable[Any]:
         if header.inline:
             return self.inline_array(header, header.inline, level)
-        return (
-            self.rows(header, depth, level) if header.fields else self.items(header, depth, level)
-        )
+        if header.fields:
+            return self.rows(header, depth, level)
+        return (self.item(text, level + 1) for text in self.body(header, depth, level, "item"))
 
     def inline_array(self, header: Header, text: str, level: int) -> list[Any]:
         check_level(level)
@@ -187,14 +190,11 @@ class Decoder:
         self.advance()
         return values
 
-    def items(self, header: Header, depth: int, level: int) -> Iterator[Any]:
-        for text in self.body(header, depth, level, "item"):
-            hyphen, _, rest = text.partition(" ")
-            if hyphen != "-":
-                raise Fault(f'expected a list item that starts with "- " but found {excerpt(text)}')
-            yield self.item(rest.lstrip(" "), self.line.depth, level + 1)
-
-    def item(self, text: str, depth: int, level: int) -> Any:
+    def item(self, text: str, level: int) -> Any:
+        hyphen, _, rest = text.partition(" ")
+        if hyphen != "-":
+            raise Fault(f'expected a list item that starts with "- " but found {excerpt(text)}')
+        text, depth = rest.lstrip(" "), self.line.depth
         if text[:1] == "[":
             head, _, rest = text.partition(" ")
             if rest and (known := self.known_headers.get(head + " ")):
