@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 _PATIENCE = 600  # Seconds.
@@ -41,6 +42,8 @@ def openai_reader(model: str, base_url: str) -> Callable[[str], str]:
             with urlopen(request, timeout=_PATIENCE) as response:
                 return str(json.load(response)["choices"][0]["message"]["content"])
         except (OSError, ValueError, LookupError) as error:
+            if isinstance(error, HTTPError):
+                error.close()  # It is the open response too.
             raise SystemExit(f"{base_url} gave no answer: {error!r}") from None
 
     return ask
