@@ -32,6 +32,11 @@ class WriteOptions(NamedTuple):
     sort_keys: bool = False
     default: Hook = None
 
+    def with_comments(self, lines: list[str]) -> "WriteOptions":
+        """Add lines of our own below the caller's comment."""
+        own = [] if self.comment is None else [self.comment]
+        return self._replace(comment="\n".join([*own, *lines])) if lines else self
+
 
 class ReadOptions(NamedTuple):
     strict: bool = True

@@ -78,6 +78,5 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
 
 def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:
     if writer and options.legend and (legend := write_legend(writer.used, writer.sigil)):
-        lines = [legend] if options.comment is None else [options.comment, legend]
-        options = options._replace(comment="\n".join(lines))
+        options = options.with_comments([legend])
     return "".join(Encoder(options).document(data))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from toon._options import Hook, Pack, WriteOptions, write_options
-from toon._prompt.formats import write_format
+from toon._prompt.formats import TOON_FORMATS, write_format
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
 from toon._values import plain
 
-_COMPARED = ("json", "json-compact", "toon", "toon-packed", "toon-dense")
+_COMPARED = ("json", "json-compact", *TOON_FORMATS)
 _BAR_WIDTH = 16
 
 
@@ -69,20 +69,9 @@ def compare(
     >>> compare([{"id": n, "name": "Ada"} for n in range(9)]).cheapest
     'toon'
     """
-    counter, writing = (
-        counter_for(tokenizer),
-        write_options(
-            delimiter,
-            indent,
-            indent_size,
-            canonical,
-            pack,
-            legend,
-            comment,
-            spaced,
-            sort_keys,
-            default,
-        ),
+    counter = counter_for(tokenizer)
+    writing = write_options(
+        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
     return compare_plain(plain(obj, writing), writing, counter)
 

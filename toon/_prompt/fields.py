@@ -9,7 +9,7 @@ from toon._errors import ToonError, printable
 from toon._prompt.cuts import ARRAYS, outermost_arrays
 from toon._prompt.gathering import DROPPED, now
 from toon._prompt.matching import after_index, after_key, from_either_root, is_glob
-from toon._syntax import Steps
+from toon._syntax import CONTAINERS, Steps
 
 
 class _Wanted(NamedTuple):
@@ -122,10 +122,7 @@ class Selection:
                 for name, was in wanted
                 for rest in _below(was, key, False) or [was]
             ]
-            if not all(rest for _, rest in below) or type(value := now(value)) not in (
-                dict,
-                *ARRAYS,
-            ):
+            if not all(rest for _, rest in below) or type(value := now(value)) not in CONTAINERS:
                 continue
             if type(value) in kinds:
                 result[key], found = self.pick(value, below)

@@ -14,7 +14,7 @@ from toon._prompt.shape import Shape, checked_shape
 from toon._prompt.shaping import Shaped
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
 from toon._steps import write
-from toon._syntax import EVERY, ValuePath, format_path, write_json
+from toon._syntax import CONTAINERS, EVERY, ValuePath, format_path, path_as_given, write_json
 
 _MOST_ROWS = 10_000  # Of an array that has to be read to be known.
 _FEW_VALUES = 4
@@ -50,7 +50,7 @@ def write_outline(obj: Any, shape: Shape, counter: TokenCounter, end: str = "") 
     budget = shape.max_tokens or 1000
     shaped = Shaped(obj, shape._replace(max_tokens=budget), WriteOptions(default=_type_name))
     shaped.read_more(shaped.data, {}, _MOST_ROWS / 16)
-    base = shape.path if isinstance(shape.path, str) else format_path(shape.path or ())
+    base = path_as_given(shape.path)
     entries: list[_Entry] = []
     total = _survey([shaped.data], base.removeprefix("."), 0, 1, entries) or 1
     if len(entries) > 1 and type(shaped.data) is dict:
@@ -95,7 +95,7 @@ def _survey(values: list[Any], path: str, depth: int, among: int, entries: list[
     at = len(entries)
     objects = [value for value in values if type(value) is dict]
     items = [item for value in values if type(value) in ARRAYS for item in value]
-    scalars = [value for value in values if type(value) not in (dict, *ARRAYS)]
+    scalars = [value for value in values if type(value) not in CONTAINERS]
     tokens = estimate_tokens(write_json(scalars)) - 1 if scalars else 0.0
     for step, inner in _columns(objects):
         keys = chain.from_iterable(objects) if step is EVERY else [step]
@@ -154,7 +154,7 @@ def _row(entry: _Entry, total: float) -> dict[str, Any]:
 
 
 def _example(values: list[Any]) -> Any:
-    if sizes := [len(value) for value in values if type(value) in (dict, *ARRAYS)]:
+    if sizes := [len(value) for value in values if type(value) in CONTAINERS]:
         noun = "key" if dict in map(type, values) else "item"
         return f"{min(sizes)} to " * (min(sizes) < max(sizes)) + plural(max(sizes), noun)
     distinct = [value for _, value in dict.fromkeys(zip(map(type, values), values, strict=True))]

@@ -14,7 +14,7 @@ from toon._prompt.fields import Selection, no_such_field
 from toon._prompt.gathering import Gathered, finished, now
 from toon._prompt.shape import Shape
 from toon._prompt.windows import Window
-from toon._syntax import Steps, format_path
+from toon._syntax import Steps, format_path, path_as_given
 
 _MISSING = object()
 
@@ -121,8 +121,7 @@ class Shaped:
             total = total if window else len(places)
         wildcard = None
         if self.gathered.matches is not None and not steps:
-            given = self.shape.path
-            wildcard = given if isinstance(given, str) else format_path(given or ())
+            wildcard = path_as_given(self.shape.path)
         return Loss(self.source_steps(steps), edit.kind, start, end, total, edit.is_run, wildcard)
 
     def source_steps(self, steps: Steps) -> Steps:

@@ -14,7 +14,7 @@ from typing import Any
 from toon._prompt.budget import CHARACTERS, Fit, Measure, Section
 from toon._prompt.cuts import ARRAYS, Edit, edit_of, start_of
 from toon._prompt.search import Ladder
-from toon._syntax import Steps, is_inline, write_json
+from toon._syntax import CONTAINERS, Steps, is_inline, write_json
 
 # The keys that tell what a record is. The first of each kind is shown before anything else.
 _TELLING = [
@@ -159,7 +159,7 @@ class _Reveal:
             return len(value) > self.short
         if kind is int or kind is Decimal:
             return len(str(value)) > 2 * _OPENING
-        if kind not in (dict, *ARRAYS):
+        if kind not in CONTAINERS:
             return False
         is_flat = len(value) < 5 and is_inline(value.values() if kind is dict else value)
         return not is_flat or len(write_json(value)) > min(self.short, _OPENING)

@@ -98,10 +98,7 @@ class _Page:
         names = candidates(self.format, options, needs_comments=bool(lines))
         if edits and len(names) > 1:  # Each trial counts, and dense text falls back to packed.
             names.remove("toon-packed")
-        if lines:
-            lines = lines if options.comment is None else [options.comment, *lines]
-            options = options._replace(comment="\n".join(lines))
-        text = write_cheapest(data, names, options, self.count)
+        text = write_cheapest(data, names, options.with_comments(lines), self.count)
         if notes.below and text.format in TOON_FORMATS:
             text = text._replace(text=f"{text.text}\n# {notes.below}")
         self.written[id(data)] = data, self.may_hint, text

@@ -36,6 +36,7 @@ from toon._syntax.paths import (
     array_at,
     first_step,
     format_path,
+    path_as_given,
     resolve,
     rest_after,
 )
@@ -115,6 +116,7 @@ __all__ = [
     "is_inline",
     "keyed_fields",
     "may_round",
+    "path_as_given",
     "prepare_lines",
     "quote",
     "read_exact",

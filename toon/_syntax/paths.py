@@ -135,8 +135,13 @@ def array_at(value: Any, path: ValuePath) -> Found:
     return found
 
 
+def path_as_given(path: ValuePath | None) -> str:
+    """Return a caller's path as text, in the caller's own spelling if it has one."""
+    return path if isinstance(path, str) else format_path(path or ())
+
+
 def _spelled(path: ValuePath) -> str:
-    return repr(path if isinstance(path, str) else format_path(path)) if path else "the root"
+    return repr(path_as_given(path)) if path else "the root"
 
 
 def _describe(found: Found) -> str:
