@@ -31,6 +31,7 @@ class WriteOptions(NamedTuple):
     spaced: bool = False
     sort_keys: bool = False
     default: Hook = None
+    is_part: bool = False  # Records were left out, so what is shared holds for those shown only.
 
     def with_comments(self, lines: list[str]) -> "WriteOptions":
         """Add lines of our own below the caller's comment."""

@@ -10,6 +10,7 @@ _LINES = [
     },
     {
         "shared": "k**: what every record of k also has",
+        "shared by a part": "k**: what the records of k shown here also have (others may differ)",
         "hole": "<f> is the record's f",
         "rest": "a + cell adds or overrides fields",
     },
@@ -27,7 +28,9 @@ _LINES = [
 _SPELL_OUT = "Spell a value out in full before using it."
 
 
-def write_legend(used: Collection[str], sigil: str) -> str:
+def write_legend(used: Collection[str], sigil: str, is_part: bool = False) -> str:
+    if is_part:
+        used = {"shared by a part" if mark == "shared" else mark for mark in used}
     lines = ["; ".join(text for mark, text in line.items() if mark in used) for line in _LINES]
     if "name" in used or "hole" in used:
         lines.append(_SPELL_OUT)

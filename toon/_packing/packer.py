@@ -77,6 +77,7 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
 
 
 def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:
-    if writer and options.legend and (legend := write_legend(writer.used, writer.sigil)):
-        options = options.with_comments([legend])
+    if writer and options.legend:
+        legend = write_legend(writer.used, writer.sigil, options.is_part)
+        options = options.with_comments([legend] if legend else [])
     return "".join(Encoder(options).document(data))
