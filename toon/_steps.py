@@ -19,7 +19,9 @@ def write_value(obj: Any, options: WriteOptions) -> str:
 def write(data: Any, options: WriteOptions) -> str:
     """Return the text of plain data."""
     if not (options.pack or options.spaced) and (
-        text := _native.encode(data, options.delimiter, options.indent, options.canonical)
+        text := _native.encode(
+            data, options.delimiter, options.indent, options.canonical, _native.plain_form
+        )
     ):
         return text if options.comment is None else f"{write_comment(options.comment)}\n{text}"
     return "".join(_pieces(data, options))

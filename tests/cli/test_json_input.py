@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
-from toon._syntax import JsonReader, JsonStream
+from toon._syntax import JsonStream
 
 COMPACT = ("-f", "json-compact")
 
@@ -95,13 +95,13 @@ def test_a_long_value_comes_out_as_soon_as_it_ends():
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_long_values_are_not_parsed_again_for_each_piece(monkeypatch, count):
-    text, parsed, read_at = json.dumps([{"s": '"]'}] * 20_000) * count, [], JsonReader.read_at
+    text, parsed, parse = json.dumps([{"s": '"]'}] * 20_000) * count, [], JsonStream.whole_values
 
-    def counting(self, text, start):
-        parsed.append(len(text) - start)
-        return read_at(self, text, start)
+    def counting(self, text, is_last):
+        parsed.append(len(text))
+        return parse(self, text, is_last)
 
-    monkeypatch.setattr(JsonReader, "read_at", counting)
+    monkeypatch.setattr(JsonStream, "whole_values", counting)
     assert len(read(text, 100)) == count
     assert len(text) <= sum(parsed) < 3 * len(text)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import toon
-from toon._syntax import may_round, read_exact
+from toon._syntax import read_exact
 
 LONG = ["12345678901234567.891", "-0.10000000000000001", "9007199254740993.0", "1e-400", "3e-324"]
 
@@ -72,4 +72,6 @@ def test_repair_keeps_every_digit_and_warns_of_nothing(run, reply):
 def test_the_quick_look_misses_no_digit(token):
     if abs(float(token)) < float("inf"):
         assert Decimal(str(read_exact(token))) == Decimal(token)
-        assert may_round(f"a[2]: {token},x") or Decimal(repr(float(token))) == Decimal(token)
+        assert Decimal(str(toon.loads(f"[2]: {token},x", parse_float=read_exact)[0])) == Decimal(
+            token
+        )

@@ -5,6 +5,7 @@ import sys
 import sysconfig
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from functools import partial
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import toon
 from tests.support import python
 from toon import _native
+from toon._syntax.digits import _read_exact
 
 ROWS = [{"id": 10**20 + n, "name": f"é {n}", "at": {"x": n + 0.5, "y": 'a"b'}} for n in range(4)]
 VALUE = {
@@ -41,6 +43,12 @@ CALLS = {
         c.encode_cells(["a b", None, 1.5, end], None, ",", True) for end in (1, 1j)
     ],
     "json": lambda c: [c.encode_json([VALUE, end], True) for end in (1, 1j)],
+    "json, indented": lambda c: c.encode_json([VALUE, Decimal("0.1")], False, 2, c.plain_form),
+    "decode json": lambda c: [
+        c.decode_json(f'{{"é":[0.5,0.10000000000000001,1e-400]}} [[],{end}', 9, 200, exact)
+        for exact in [c.exact_reader(_read_exact, lambda: Decimal)]
+        for end in ("1]", "1e400]", "")
+    ],
     "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],
     "decode, declined": lambda c: [c.decode(text, 2, 20, None, None) for text in BROKEN],
     "survey": lambda c: [

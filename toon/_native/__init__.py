@@ -5,6 +5,7 @@ does, so a caller never asks which path it is on. _speedups.pyi says what each t
 """
 
 import os
+import sys
 from typing import TYPE_CHECKING
 
 # What each function answers when it declines.
@@ -14,10 +15,12 @@ _DECLINES = {
     "decode": NotImplemented,
     "decode_cells": None,
     "decode_item": None,
+    "decode_json": None,
     "encode": None,
     "encode_cells": None,
     "encode_elements": None,
     "encode_json": None,
+    "exact_reader": None,
     "is_plain": None,
     "iso_times": None,
     "price_text": None,
@@ -28,6 +31,11 @@ _DECLINES = {
 
 if TYPE_CHECKING:
     from toon._native._speedups import *  # noqa: F403
+
+
+def plain_form(kind: type) -> str | None:
+    """The `form_of` for plain data, whose only type beyond JSON's own is Decimal."""
+    return "decimal" if kind is getattr(sys.modules.get("decimal"), "Decimal", None) else None
 
 
 def use(wanted: bool) -> bool:

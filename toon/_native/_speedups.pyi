@@ -30,8 +30,10 @@ def encode_cells(
 ) -> list[str] | None:
     """Write a column of a packed table, with an empty cell wherever it holds `empty`."""
 
-def encode_json(value: Any, one_line: bool, /) -> str | None:
-    """Write compact JSON."""
+def encode_json(
+    value: Any, one_line: bool, indent: int = 0, form_of: _FormOf = ..., /
+) -> str | None:
+    """Write JSON, compact if `indent` is 0. Only with `form_of` may it hold Decimals."""
 
 def convert_members(
     container: Any,
@@ -83,6 +85,16 @@ def decode_item(
     /,
 ) -> tuple[Any, int] | None:
     """Read one list item, and count the values, at most `allowed`, that it does not spell out."""
+
+def decode_json(
+    text: str, most: int, levels: int, parse_float: _NumberHook, /
+) -> tuple[list[Any], int] | None:
+    """Read up to `most` valid JSON values from the start of a text, and say where the rest is."""
+
+def exact_reader(
+    read_exact: Callable[[str], Any], decimal_type: Callable[[], type], /
+) -> Callable[[str], Any] | None:
+    """Make a function that equals `read_exact`, and calls it only for numbers of unusual size."""
 
 def row_reader(
     header: str, margin: str, parse_float: _NumberHook, parse_int: _NumberHook, /

@@ -1,6 +1,5 @@
 /* The functions that Python calls. _speedups.pyi says what each takes and gives. */
-#include "reader.h"
-#include "writer.h"
+#include "json.h"
 
 #define WIDEST_MARGIN (1 << 20)
 
@@ -102,10 +101,13 @@ FUNCTION(encode_cells)
 FUNCTION(encode_json)
 {
     Writer w;
-    if (!has_arguments(count, 2)) return NULL;
+    Py_ssize_t indent = 0;
+    if (count != 2 && !(has_arguments(count, 4) && to_size(args[2], 0, WIDEST_MARGIN, &indent)))
+        return or_decline(NULL, Py_None);
     open_writer(&w, ',', 1, false);
+    if (count == 4) open_kinds(&w.kinds, args[3]);
     w.escapes_separators = args[1] == Py_True;
-    return finish(&w, write_json(&w, args[0]), 0);
+    return finish(&w, write_indented_json(&w, args[0], indent), 0);
 }
 
 FUNCTION(check_plain)
@@ -181,6 +183,24 @@ FUNCTION(decode_item)
     return or_decline(item ? Py_BuildValue("Nn", item, built) : NULL, Py_None);
 }
 
+FUNCTION(decode_json)
+{
+    Reader r;
+    Py_ssize_t most, levels;
+    if (!has_arguments(count, 4) || !to_size(args[1], 0, PY_SSIZE_T_MAX, &most) ||
+        !to_size(args[2], 0, MAX_DEPTH, &levels) || !open_reader(&r, args[0], 1))
+        return or_decline(NULL, Py_None);
+    r.parse_float = or_null(args[3]);
+    PyObject *found = read_json_values(&r, most, (int)levels);
+    close_reader(&r);
+    return found;
+}
+
+FUNCTION(exact_reader)
+{
+    return has_arguments(count, 2) ? new_exact_reader(args[0], args[1]) : NULL;
+}
+
 FUNCTION(row_reader)
 {
     return has_arguments(count, 4) ? or_decline(new_row_reader(args), Py_None) : NULL;
@@ -224,6 +244,8 @@ static PyMethodDef methods[] = {
     METHOD("unpack", unpack),
     METHOD("decode_cells", decode_cells),
     METHOD("decode_item", decode_item),
+    METHOD("decode_json", decode_json),
+    METHOD("exact_reader", exact_reader),
     METHOD("row_reader", row_reader),
     METHOD("price_text", estimate),
     METHOD("survey", take_survey),

@@ -1,4 +1,5 @@
-/* JSON in a cell, as JsonReader reads it, with the names of dense text spelled out. */
+/* JSON, as JsonReader reads it. In a cell of dense text, the names are spelled out. */
+#include "json.h"
 #include "unpacker.h"
 
 static inline void skip_white(Span *text)
@@ -80,6 +81,36 @@ PyObject *read_json(Reader *r, Span text)
     skip_white(&text);
     if (!is_empty(text)) Py_CLEAR(value);
     return value;
+}
+
+/* Read the value that the rest starts with, unless it is a word that may go on. */
+static PyObject *take_whole_value(Reader *r, int level)
+{
+    Span text = r->rest;
+    PyObject *value = take_json(r, &text, level);
+    const char *end = text.at;
+    skip_white(&text);
+    if (value && text.at == end && !strchr("}]\"", end[-1])) Py_CLEAR(value);
+    if (value) r->rest = text;
+    return value;
+}
+
+/* Return a list of the values that the text starts with, and how many characters they take. */
+PyObject *read_json_values(Reader *r, Py_ssize_t most, int levels)
+{
+    const char *start = r->rest.at;
+    Py_ssize_t count = 0;
+    while (count < most && push(r, take_whole_value(r, Py_MAX(1, PART_DEPTH + 1 - levels)))) count++;
+    if (PyErr_Occurred()) {
+        if (PyErr_ExceptionMatches(PyExc_MemoryError) || !PyErr_ExceptionMatches(PyExc_Exception))
+            return NULL;
+        PyErr_Clear(); /* The hook refuses a number. Python will meet it, and knows the place. */
+    }
+    drop_to(r, count);
+    Py_ssize_t characters = r->rest.at - start;
+    for (const char *at = start; !r->is_ascii && at < r->rest.at; at++)
+        characters -= (*at & 0xC0) == 0x80;
+    return Py_BuildValue("Nn", pop_list(r, count), characters);
 }
 
 PyObject *read_json_cell(Reader *r, Span token)

@@ -1,6 +1,6 @@
 """The grammar's rules, each written once: strings, numbers, headers, lines, JSON and paths."""
 
-from toon._syntax.digits import may_round, read_exact
+from toon._syntax.digits import read_exact
 from toon._syntax.forms import (
     CONTAINERS,
     Stream,
@@ -23,7 +23,7 @@ from toon._syntax.headers import (
     write_header,
 )
 from toon._syntax.json_stream import JsonStream
-from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, walk_json, write_json
+from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, write_json
 from toon._syntax.line_stream import LineStream, decode_utf8
 from toon._syntax.lines import END, Line, indent_cure, prepare_lines
 from toon._syntax.numbers import NUMBER, too_many_digits
@@ -115,7 +115,6 @@ __all__ = [
     "is_deeper",
     "is_inline",
     "keyed_fields",
-    "may_round",
     "path_as_given",
     "prepare_lines",
     "quote",
@@ -131,7 +130,6 @@ __all__ = [
     "table_fields",
     "too_many_digits",
     "unquote",
-    "walk_json",
     "write_column",
     "write_header",
     "write_json",

@@ -1,48 +1,40 @@
 """Reading a number with every digit: as a float where one holds them, or else as a Decimal."""
 
-import re
+from functools import cache
 from math import isinf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from toon import _native
 from toon._errors import Fault, excerpt
-from toon._syntax.numbers import NUMBER, read_float
+from toon._syntax.numbers import read_float
 
-# A float holds any 15 digits, down to 1e-307. With all digits alike, a search for more is quick.
-_ALIKE = bytes.maketrans(b"123456789.E", b"0000000000e")
-_LONG = re.compile(b"0" * 16 + rb"0*+(?:e[-+]?0++)?")
-_TINY = re.compile(rb"e-0000*+(?![-a-z])")
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 
-def read_exact(token: str) -> Any:
+def _read_exact(token: str) -> Any:
     """A `parse_float` that rounds nothing."""
     value = float(token)
-    if len(token) < 16 and 1e-300 < abs(value) < 1e300:
+    if len(token) < 16 and 1e-300 < abs(value) < 1e300:  # A float holds any 15 digits.
         return value
     shortest = repr(value)
     if shortest == token or not (value or token.lower().partition("e")[0].strip("-0.")):
         return value or 0.0
     if isinf(value):
         return read_float(token)  # It words the refusal.
-    import decimal
-
+    decimal = _decimal_type()
     try:
-        exact = decimal.Decimal(token)
+        exact = decimal(token)
     except ArithmeticError:
         raise Fault(f"the number {excerpt(token)} is too small to read; quote it", token) from None
-    return value if decimal.Decimal(shortest) == exact else exact
+    return value if decimal(shortest) == exact else exact
 
 
-def may_round(text: str) -> bool:
-    """Tell whether floats may lose a digit of `text`. False is certain; strings may cause True."""
-    data = text.encode(errors="replace")
-    shape = data.translate(_ALIKE)
-    if b"e-000" in shape and _TINY.search(shape):
-        return True
-    for found in _LONG.finditer(shape):
-        token = data[found.start() : found.end()].decode()
-        try:
-            if (n := NUMBER.fullmatch(token)) and n[1] and type(read_exact(token)) is not float:
-                return True
-        except Fault:
-            return True
-    return False
+@cache
+def _decimal_type() -> "type[Decimal]":
+    from decimal import Decimal
+
+    return Decimal
+
+
+read_exact = _native.exact_reader(_read_exact, _decimal_type) or _read_exact

@@ -57,12 +57,16 @@ class JsonStream:
     def whole_values(self, original: str, is_last: bool) -> Generator[Any, None, int]:
         """Yield the values that surely end in a text, and return where the rest starts."""
         text = original if self.strict else without_trailing_commas(original)
-        read_at, end = self.reader.read_at, 0
+        values, end = self.reader.read_quickly(text, len(text) if self.count else 1)
+        if values and not self.count:
+            self.first_is_one_line = _is_one_line(text[:end].strip())
+        self.count += len(values)
+        yield from values
         while (start := _GAP.match(text, end).end()) < len(text):  # type: ignore[union-attr]
             if not self.count and _RECORD_SEPARATOR in text[:start]:
                 self.is_sequence = True
             try:
-                value, end = read_at(text, start)
+                value, end = self.reader.read_at(text, start)
                 if text[end - 1] not in '}]"':
                     _check_end_of_word(text, end, is_last)
                 if self.strict:
@@ -76,7 +80,7 @@ class JsonStream:
             except ToonDecodeError as error:
                 raise self.placed(error) from None
             if not self.count:
-                self.first_is_one_line = not re.search("[\r\n]", text[start:end])
+                self.first_is_one_line = _is_one_line(text[start:end])
             self.count += 1
             yield value
         self.is_sequence |= not self.count and _RECORD_SEPARATOR in text[:start]
@@ -116,6 +120,10 @@ class JsonStream:
         moved = ToonDecodeError(error.msg, error.line + self.line - 1, error.column + shift, source)
         moved._cure = error._cure
         return moved
+
+
+def _is_one_line(text: str) -> bool:
+    return "\n" not in text and "\r" not in text
 
 
 def _check_end_of_word(text: str, end: int, is_last: bool) -> None:

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from toon import _native
 from toon._errors import Cure, Fault, ToonDecodeError, error_at, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
+from toon._syntax.digits import read_exact
 from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal
 from toon._syntax.strings import QUOTED_SPAN, check_unicode, escape_separators
 
@@ -22,7 +23,7 @@ def write_json(value: Any, indent: int | None = None, *, one_line: bool = False)
 
     JSON inside TOON is `one_line`: it also escapes what only looks like a line break.
     """
-    if not indent and (text := _native.encode_json(value, one_line)):
+    if text := _native.encode_json(value, one_line, indent or 0, _native.plain_form):
         return text
     if one_line:
         return escape_separators(write_json(value, indent))
@@ -45,7 +46,7 @@ def _write_exact(value: Any, indent: str, margin: str) -> str:
 
 
 class JsonReader:
-    """Reads JSON with json's scanner; only a text that fails is searched for the place.
+    """Reads JSON natively or with json's scanner; only a text that fails is searched for the place.
 
     `cure` goes with the faults that a lenient reading would accept, if the caller offers one.
     """
@@ -62,6 +63,9 @@ class JsonReader:
         self.parse_int = parse_int or read_int
         self.strict = strict
         self.cure = cure
+        # What the accelerator declines is read again, and a caller's hook must not see it twice.
+        self.may_repeat = parse_float in (None, read_exact) and not parse_int
+        self.float_hook = parse_float
         self.decoder = json.JSONDecoder(
             parse_float=self.parse_float,
             parse_int=parse_int,
@@ -71,6 +75,10 @@ class JsonReader:
 
     def read(self, text: str, levels: int = MAX_DEPTH) -> Any:
         """Read a value that nests at most `levels` deep."""
+        values, end = self.read_quickly(text, 1, levels)
+        if values and end == len(text):
+            return values[0]
+        del values
         try:
             value = self.decoder.decode(text)
         except json.JSONDecodeError as error:
@@ -80,6 +88,11 @@ class JsonReader:
             raise
         self.check(value, text, 0, len(text), levels)
         return value
+
+    def read_quickly(self, text: str, most: int, levels: int = MAX_DEPTH) -> tuple[list[Any], int]:
+        """Return the values at the start of a text that the accelerator takes, and their end."""
+        found = self.may_repeat and _native.decode_json(text, most, levels, self.float_hook)
+        return found or ([], 0)
 
     def read_at(self, text: str, start: int) -> tuple[Any, int]:
         """Return an unchecked value and its end. Bad syntax is json's error: more may follow."""
@@ -147,24 +160,6 @@ def is_deeper(value: Any, levels: int) -> bool:
             return False
         layer = [v for c in containers for v in (c.values() if type(c) is dict else c)]
     return True
-
-
-def walk_json(text: str) -> Iterator[tuple[list[str | int], re.Match[str]]]:
-    """Yield the first token of each value in valid JSON, with the path to it."""
-    path: list[str | int] = []
-    for found in TOKEN.finditer(text):
-        token = found[0]
-        if token in "]}":
-            path.pop()
-        elif token == ",":
-            if isinstance(path[-1], int):
-                path[-1] += 1
-        elif token[0] == '"' and _COLON(text, found.end()):
-            path[-1] = json.loads(token)
-        elif token != ":":
-            yield path, found
-            if token in "[{":
-                path.append(0 if token == "[" else "")
 
 
 def _refuse_constant(name: str) -> NoReturn:

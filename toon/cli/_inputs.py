@@ -13,7 +13,6 @@ from toon._syntax import (
     JsonStream,
     NoArray,
     end_of_key,
-    may_round,
     read_exact,
     read_header,
 )
@@ -97,7 +96,7 @@ def read_toon(
         except NoArray as error:
             return error.value
     text = "\n".join(lines)
-    value = toon.loads(text, parse_float=read_exact if may_round(text) else None, **options)
+    value = toon.loads(text, parse_float=read_exact, **options)
     if type(value) is str and start[0][0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
     return value
