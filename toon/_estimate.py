@@ -25,18 +25,60 @@ _PIECES = re.compile(
 # Text is cut a window at a time, to bound the list of pieces. A window ends where a piece does.
 _WINDOWS = re.compile(r"(?s).{1,262144}[\x00-/:-@\[-`{-\x7f]*+(?:[0-9A-Za-z]++|.)?").finditer
 
-# The price of one character, from each code point up to the next in the table.
+# Scripts with no price of their own get the most they can cost, a token a byte, and half a space.
+_TWO_BYTES, _THREE_BYTES, _FOUR_BYTES = 250, 350, 450
+# The price of one character, from each code point up to the next in the table. The letters that
+# set a rarer language apart also pay for its other letters, which merge less.
 _STARTS, _PRICES = zip(
-    (0x0080, 100),  # Latin with accents, Greek
-    (0x0400, 52),  # Cyrillic
-    (0x0530, 110),  # Hebrew, Arabic, Indic scripts, Thai
-    (0x1000, 200),
-    (0x1E00, 110),  # Vietnamese, typographic punctuation
-    (0x2100, 200),  # Symbols, and the older emoji
+    (0x0080, 100),  # Latin-1
+    (0x0100, 160),  # Latin of Europe and Turkey
+    (0x0180, 210),  # Rarer Latin, and combining accents
+    (0x03AC, 102),  # Greek small letters
+    (0x03D0, 350),  # Letters of Ukrainian, Serbian and others, as capitals
+    (0x0410, 100),  # Russian capitals
+    (0x0430, 52),  # Russian small letters
+    (0x0450, 290),  # Letters of Ukrainian, Serbian and others
+    (0x0460, 400),  # Letters of Kazakh, Mongolian and others
+    (0x0530, 212),  # Armenian
+    (0x05D0, 120),  # Hebrew
+    (0x05F0, 200),  # Arabic punctuation
+    (0x0620, 85),  # Arabic
+    (0x0653, 160),  # Letters of Persian, Urdu and others
+    (0x0700, _TWO_BYTES),
+    (0x0800, _THREE_BYTES),
+    (0x0900, 120),  # Devanagari
+    (0x0980, 145),  # Bengali
+    (0x0A00, 200),  # Gurmukhi, Gujarati
+    (0x0B00, 296),  # Odia
+    (0x0B80, 155),  # Tamil
+    (0x0C00, 200),  # Telugu, Kannada
+    (0x0D00, 180),  # Malayalam
+    (0x0D80, 212),  # Sinhala
+    (0x0E00, 98),  # Thai
+    (0x0E80, 210),  # Lao, Tibetan, Myanmar, Georgian
+    (0x1100, _THREE_BYTES),
+    (0x1200, 298),  # Ethiopic
+    (0x13A0, _THREE_BYTES),
+    (0x1780, 168),  # Khmer
+    (0x1800, _THREE_BYTES),
+    (0x1EA0, 90),  # Vietnamese
+    (0x1F00, _THREE_BYTES),
+    (0x2000, 110),  # Typographic punctuation
+    (0x2070, 200),  # Symbols, and the older emoji
+    (0x27C0, _THREE_BYTES),
     (0x3000, 100),  # Kana
-    (0x3400, 114),  # Han, Hangul
-    (0xD800, 110),  # Variation selectors, full-width forms
-    (0x10000, 270),  # Emoji
+    (0x3100, _THREE_BYTES),
+    (0x4E00, 137),  # Han
+    (0xA000, _THREE_BYTES),
+    (0xAC00, 123),  # Hangul
+    (0xD7B0, _THREE_BYTES),
+    (0xFE00, 110),  # Variation selectors
+    (0xFE10, _THREE_BYTES),
+    (0xFF00, 110),  # Full-width punctuation
+    (0xFF21, 210),  # Full-width letters, half-width kana
+    (0x10000, _FOUR_BYTES),
+    (0x1F000, 250),  # Emoji
+    (0x1FB00, _FOUR_BYTES),
     strict=True,
 )
 # A sign before a word adds a token only when the vocabulary has not merged the two.
@@ -69,7 +111,7 @@ def _price(piece: str) -> int:
     last = piece[-1]
     if not last.isascii():
         price: int = _PRICES[bisect(_STARTS, ord(last)) - 1]
-        return 216 if price > 200 and piece[0] == " " else price  # Emoji follow a space.
+        return price
     if last.isalpha():
         return _word_price("", piece) if piece[0].isalpha() else _word_price(piece[0], piece[1:])
     signs = piece.strip()

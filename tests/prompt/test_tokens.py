@@ -6,7 +6,8 @@ import threading
 import pytest
 
 import toon
-from tests.support import corpus, package, vocabulary
+from tests.support import corpus, package, pure_python, vocabulary
+from toon import _estimate
 from toon._prompt import tokens
 
 # Model-written samples.
@@ -15,6 +16,29 @@ SAMPLES = {
     "读者可以在网上预约座位，也可以直接到服务台办理借书手续。",
     "Russian": "Сегодня утром городская библиотека открыла новый читальный зал."
     " Места можно заказать заранее.",
+    "Amharic": "ዛሬ ጠዋት የከተማው ቤተ መጻሕፍት አዲስ የንባብ ክፍል ከፈተ።",
+    "Arabic": "افتتحت مكتبة المدينة صباح اليوم قاعة جديدة للقراءة.",
+    "Armenian": "Այսօր առավոտյան քաղաքային գրադարանը նոր ընթերցասրահ բացեց։",
+    "Bengali": "আজ সকালে শহরের গ্রন্থাগারে একটি নতুন পাঠকক্ষ খোলা হয়েছে।",
+    "Burmese": "ယနေ့နံနက်တွင် မြို့စာကြည့်တိုက်က စာဖတ်ခန်းအသစ် ဖွင့်လှစ်ခဲ့သည်။",
+    "Georgian": "დღეს დილით ქალაქის ბიბლიოთეკამ ახალი სამკითხველო დარბაზი გახსნა.",
+    "Greek": "Σήμερα το πρωί η δημοτική βιβλιοθήκη άνοιξε νέο αναγνωστήριο.",
+    "Gujarati": "આજે સવારે શહેરના પુસ્તકાલયે નવો વાચનખંડ ખોલ્યો.",
+    "Hebrew": "הבוקר פתחה הספרייה העירונית חדר קריאה חדש.",
+    "Hindi": "आज सुबह शहर के पुस्तकालय ने एक नया वाचनालय खोला।",
+    "Japanese": "今朝、市立図書館に新しい閲覧室がオープンしました。",
+    "Kannada": "ಇಂದು ಬೆಳಿಗ್ಗೆ ನಗರದ ಗ್ರಂಥಾಲಯ ಹೊಸ ಓದುವ ಕೊಠಡಿಯನ್ನು ತೆರೆಯಿತು.",
+    "Kazakh": "Бүгін таңертең қалалық кітапхана жаңа оқу залын ашты.",
+    "Khmer": "ព្រឹកនេះ បណ្ណាល័យក្រុងបានបើកបន្ទប់អានថ្មី។",
+    "Korean": "오늘 아침 시립 도서관이 새 열람실을 열었습니다.",
+    "Lao": "ເຊົ້ານີ້ ຫໍສະໝຸດເມືອງໄດ້ເປີດຫ້ອງອ່ານໃໝ່.",
+    "Malayalam": "ഇന്ന് രാവിലെ നഗരത്തിലെ ഗ്രന്ഥശാല പുതിയ വായനമുറി തുറന്നു.",
+    "Odia": "ଆଜି ସକାଳେ ସହରର ପାଠାଗାର ଏକ ନୂଆ ପଠନ କକ୍ଷ ଖୋଲିଲା।",
+    "Sinhala": "අද උදෑසන නගර පුස්තකාලය නව කියවීම් කාමරයක් විවෘත කළා.",
+    "Tamil": "இன்று காலை நகர நூலகம் புதிய வாசிப்பு அறையைத் திறந்தது.",
+    "Telugu": "ఈ రోజు ఉదయం నగర గ్రంథాలయం కొత్త పఠన గదిని ప్రారంభించింది.",
+    "Thai": "เช้านี้ห้องสมุดประจำเมืองเปิดห้องอ่านหนังสือใหม่",
+    "Urdu": "آج صبح شہر کے کتب خانے نے پڑھنے کا نیا کمرہ کھولا۔",
     "emoji": "Shipped 🚀🎉 thanks all 🙏 bugs left: 🐛🐛 coffee ☕ weather 🌧️ mood 😀😅 👍🏽",
 }
 
@@ -23,14 +47,27 @@ def test_the_estimate_is_within_15_percent_on_the_corpus():
     tokenizer = vocabulary()
     for name, value in corpus().items():
         for format in ("toon", "json-compact"):
-            text = toon.render(value, format)
+            text = toon.render(value, format)[:200_000]  # The larger files only repeat themselves.
             true = toon.count_tokens(text, tokenizer)
             assert toon.count_tokens(text) == pytest.approx(true, rel=0.15), (name, format)
 
 
 @pytest.mark.parametrize("text", SAMPLES.values(), ids=SAMPLES)
-def test_the_estimate_is_within_30_percent_on_other_scripts(text):
-    assert toon.count_tokens(text) == pytest.approx(toon.count_tokens(text, vocabulary()), rel=0.3)
+def test_the_estimate_is_at_most_20_percent_under_and_30_over_on_other_scripts(text):
+    assert 0.8 <= toon.count_tokens(text) / toon.count_tokens(text, vocabulary()) <= 1.3
+
+
+@pytest.mark.parametrize("letter", "ܐހߊᎠᐁᠠᱚⴰ㐀ꀀꦲﭐ𐐀𞤀𠀀")
+def test_the_estimate_errs_high_on_a_script_that_it_has_no_price_for(letter):
+    text = " ".join("".join(chr(ord(letter) + n + at) for at in range(3)) for n in range(20))
+    assert toon.count_tokens(text) >= toon.count_tokens(text, vocabulary())
+
+
+def test_both_paths_change_price_at_the_same_characters():
+    edges = [chr(start + step) for start in _estimate._STARTS for step in (-1, 0)]
+    with pure_python():
+        prices = [*map(_estimate.price_text, edges)]
+    assert [*map(_estimate.price_text, edges)] == prices
 
 
 @pytest.mark.parametrize("spell", [base64.b64encode, base64.b32encode, base64.b16encode])

@@ -12,8 +12,15 @@ static const uint32_t FOLLOWERS[26] = {
 static const struct {
     uint32_t start, price;
 } SCRIPTS[] = {
-    {0x10000, 270}, {0xD800, 110}, {0x3400, 114}, {0x3000, 100}, {0x2100, 200},
-    {0x1E00, 110},  {0x1000, 200}, {0x0530, 110}, {0x0400, 52},  {0, 100},
+    {0x0080, 100},  {0x0100, 160},  {0x0180, 210},  {0x03AC, 102},  {0x03D0, 350},  {0x0410, 100},
+    {0x0430, 52},   {0x0450, 290},  {0x0460, 400},  {0x0530, 212},  {0x05D0, 120},  {0x05F0, 200},
+    {0x0620, 85},   {0x0653, 160},  {0x0700, 250},  {0x0800, 350},  {0x0900, 120},  {0x0980, 145},
+    {0x0A00, 200},  {0x0B00, 296},  {0x0B80, 155},  {0x0C00, 200},  {0x0D00, 180},  {0x0D80, 212},
+    {0x0E00, 98},   {0x0E80, 210},  {0x1100, 350},  {0x1200, 298},  {0x13A0, 350},  {0x1780, 168},
+    {0x1800, 350},  {0x1EA0, 90},   {0x1F00, 350},  {0x2000, 110},  {0x2070, 200},  {0x27C0, 350},
+    {0x3000, 100},  {0x3100, 350},  {0x4E00, 137},  {0xA000, 350},  {0xAC00, 123},  {0xD7B0, 350},
+    {0xFE00, 110},  {0xFE10, 350},  {0xFF00, 110},  {0xFF21, 210},  {0x10000, 450}, {0x1F000, 250},
+    {0x1FB00, 450},
 };
 
 static inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
@@ -80,15 +87,19 @@ static inline int64_t digits_price(Span *text)
     return 100 * (int64_t)((text->at - start + 2) / 3);
 }
 
-static int64_t character_price(Span *text, bool follows_space)
+static int64_t character_price(Span *text)
 {
     uint8_t first = (uint8_t)*text->at++;
     uint32_t code = first & (first >= 0xF0 ? 7 : first >= 0xE0 ? 15 : 31);
     for (; !is_empty(*text) && (*text->at & 0xC0) == 0x80; text->at++)
         code = code << 6 | (*text->at & 63);
-    int i = 0;
-    while (code < SCRIPTS[i].start) i++;
-    return follows_space && SCRIPTS[i].price > 200 ? 216 : SCRIPTS[i].price;
+    size_t low = 0, high = sizeof SCRIPTS / sizeof *SCRIPTS;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (code < SCRIPTS[middle].start) high = middle;
+        else low = middle;
+    }
+    return SCRIPTS[low].price;
 }
 
 /* Line ends with the blanks before them; or blanks, less the last; or any one character. */
@@ -116,7 +127,7 @@ int64_t price_text(Span text)
         } else if (is_letter(c)) {
             price += word_price(&text, 0);
         } else if (c & 0x80) {
-            price += character_price(&text, false);
+            price += character_price(&text);
         } else if (is_letter(next) && (is_blank(c) || is_sign(c))) {
             text.at++;
             price += word_price(&text, c);
@@ -125,7 +136,7 @@ int64_t price_text(Span text)
             price += signs_price(&text);
         } else if (c == ' ' && next & 0x80) {
             text.at++;
-            price += character_price(&text, true);
+            price += character_price(&text);
         } else {
             price += space_price(&text);
         }
