@@ -4,6 +4,16 @@ from toon._packing.legend import write_legend
 from toon._packing.marks import SIGILS, SWITCH, looks_marked
 from toon._packing.packer import pack
 from toon._packing.signs import looks_packed
+from toon._packing.small import pack_for_small_reader
 from toon._packing.unpacker import Unpacker
 
-__all__ = ["SIGILS", "SWITCH", "Unpacker", "looks_marked", "looks_packed", "pack", "write_legend"]
+__all__ = [
+    "SIGILS",
+    "SWITCH",
+    "Unpacker",
+    "looks_marked",
+    "looks_packed",
+    "pack",
+    "pack_for_small_reader",
+    "write_legend",
+]

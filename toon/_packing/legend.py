@@ -35,3 +35,9 @@ def write_legend(used: Collection[str], sigil: str, is_part: bool = False) -> st
     if "name" in used or "hole" in used:
         lines.append(_SPELL_OUT)
     return "\n".join(filter(None, lines)).replace("$", sigil)
+
+
+def write_small_legend(used: Collection[str], sigil: str, is_part: bool = False) -> str:
+    records = "record of k shown here (others may differ)" if is_part else "record of k"
+    root = f"{sigil} is the whole array. " * ("root" in used)
+    return f"{root}Each {records} also has the fields in k**, unless it gives its own value."
