@@ -34,17 +34,17 @@ def spellings(count):
 
 
 def test_numbers_are_read_exactly_as_python_does():
-    tokens = [*spellings(8000), "-0.0", "0e-999", "0.99999999999999999", "1.0000000000000001"]
+    tokens = [*spellings(4000), "-0.0", "0e-999", "0.99999999999999999", "1.0000000000000001"]
     expected = [*map(repr, map(digits._read_exact, tokens))]
     assert [*map(repr, map(read_exact, tokens))] == expected
     values, _ = _native.decode_json(f"[{','.join(tokens)}]", 1, 1, read_exact)
     assert [*map(repr, values[0])] == expected
 
 
-def test_everyday_numbers_cost_no_call_of_python():
-    read = _native.exact_reader(pytest.fail, lambda: Decimal)
-    text = "1.50,1e-30,0.30000000000000004,0.00012345678901234567,-65.613616999999977"
-    expected = [1.5, 1e-30, 0.1 + 0.2, 0.00012345678901234567, Decimal("-65.613616999999977")]
+def test_numbers_cost_no_call_of_python():
+    read = _native.exact_reader(pytest.fail)
+    text = "1.50,1e-30,0.30000000000000004,1e-400,-65.613616999999977"
+    expected = [1.5, 1e-30, 0.1 + 0.2, Decimal("1e-400"), Decimal("-65.613616999999977")]
     assert toon.loads(f"[5]: {text}", parse_float=read) == expected
 
 

@@ -46,7 +46,7 @@ CALLS = {
     "json, indented": lambda c: c.encode_json([VALUE, Decimal("0.1")], False, 2, c.plain_form),
     "decode json": lambda c: [
         c.decode_json(f'{{"é":[0.5,0.10000000000000001,1e-400]}} [[],{end}', 9, 200, exact)
-        for exact in [c.exact_reader(_read_exact, lambda: Decimal)]
+        for exact in [c.exact_reader(_read_exact)]
         for end in ("1]", "1e400]", "")
     ],
     "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],

@@ -91,10 +91,8 @@ def decode_json(
 ) -> tuple[list[Any], int] | None:
     """Read up to `most` valid JSON values from the start of a text, and say where the rest is."""
 
-def exact_reader(
-    read_exact: Callable[[str], Any], decimal_type: Callable[[], type], /
-) -> Callable[[str], Any] | None:
-    """Make a function that equals `read_exact`, and calls it only for numbers of unusual size."""
+def exact_reader(read_exact: Callable[[str], Any], /) -> Callable[[str], Any] | None:
+    """Make a function that equals `read_exact`, and calls it only to word a refusal."""
 
 def row_reader(
     header: str, margin: str, parse_float: _NumberHook, parse_int: _NumberHook, /

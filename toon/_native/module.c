@@ -198,7 +198,7 @@ FUNCTION(decode_json)
 
 FUNCTION(exact_reader)
 {
-    return has_arguments(count, 2) ? new_exact_reader(args[0], args[1]) : NULL;
+    return has_arguments(count, 1) ? new_exact_reader(args[0]) : NULL;
 }
 
 FUNCTION(row_reader)

@@ -60,7 +60,7 @@ PyObject *unquote(Reader *r, Span token)
 
 typedef struct {
     Span text;
-    bool is_negative, is_float, has_exponent;
+    bool is_negative, is_float;
     bool is_long; /* Then `digits` and `exponent` have overflowed, and mean nothing. */
     uint64_t digits;
     Py_ssize_t exponent;
@@ -97,7 +97,7 @@ static inline bool scan_number(Span text, Number *number)
         start = at + (is_negative || (at < text.end && *at == '+'));
         uint64_t power = 0;
         if ((at = add_digits(start, text.end, &power)) == start) return false;
-        number->is_float = number->has_exponent = true;
+        number->is_float = true;
         if (at - start > 4) number->is_long = true;
         else number->exponent += is_negative ? -(Py_ssize_t)power : (Py_ssize_t)power;
     }
@@ -129,18 +129,12 @@ static PyObject *call_hook(const Reader *r, PyObject *hook, Span text)
     return value;
 }
 
-static inline bool to_double(const Number *number, double *value)
-{
-    if (number->is_long || !decimal_to_double(number->digits, number->exponent, value)) return false;
-    if (number->is_negative && *value) *value = -*value;
-    return true;
-}
-
 static inline PyObject *read_float(const Number *number)
 {
     double value;
-    return to_double(number, &value) ? PyFloat_FromDouble(value)
-                                     : read_rare_number(number->text, true);
+    if (number->is_long || !decimal_to_double(number->digits, number->exponent, &value))
+        return read_rare_number(number->text, true);
+    return PyFloat_FromDouble(number->is_negative && value ? -value : value);
 }
 
 static inline bool may_be_number(Span text)
@@ -148,49 +142,24 @@ static inline bool may_be_number(Span text)
     return !is_empty(text) && (is_digit(*text.at) || *text.at == '-');
 }
 
-/* Read a number as read_exact does. `helpers` are the arguments of new_exact_reader. */
+/* Read a number as read_exact does. `helpers` belongs to the function of new_exact_reader. */
 static PyObject *read_exact(PyObject *helpers, const Number *number)
 {
+    PyObject *value = read_float(number);
     bool is_short = !number->is_long && number->digits < 1000000000000000;
-    if (is_short && Py_ABS(number->exponent) < 280) return read_float(number); /* It holds 15. */
-
-    /* A float holds the number if writing the float gives the same digits. */
-    char shortest[LONGEST_FLOAT], *end = NULL;
-    double value;
-    if (!number->has_exponent && to_double(number, &value) && value != floor(value))
-        end = write_fraction(shortest, value);
-    Span text = number->text;
-    while (end && text.end[-1] == '0') text.end--;
-    if (end && end - shortest == text.end - text.at &&
-        memcmp(shortest, text.at, (size_t)(end - shortest)) == 0)
-        return PyFloat_FromDouble(value);
-
-    PyObject *read = end ? PyObject_CallNoArgs(PyTuple_GET_ITEM(helpers, 1))
-                         : Py_NewRef(PyTuple_GET_ITEM(helpers, 0));
-    PyObject *token = read ? ascii_string(number->text.at, number->text.end) : NULL;
-    PyObject *exact = token ? PyObject_CallOneArg(read, token) : NULL;
-    Py_XDECREF(token);
-    Py_XDECREF(read);
-    return exact;
+    if (is_short && Py_ABS(number->exponent) < 280) return value; /* A float holds 15 digits. */
+    return PyErr_Occurred() ? NULL : keep_digits(helpers, number->text, value);
 }
 
-static PyObject *exact_hook(PyObject *helpers, PyObject *token)
+/* What new_exact_reader's function does when Python calls it. */
+PyObject *exact_hook(PyObject *helpers, PyObject *token)
 {
     Span text;
     Number number;
     if (PyUnicode_CheckExact(token) && utf8_of(token, &text) && may_be_number(text) &&
-        scan_number(text, &number) && number.text.end == text.end && number.is_float)
+        scan_number(text, &number) && number.text.end == text.end)
         return read_exact(helpers, &number);
-    return PyErr_Occurred() ? NULL : PyObject_CallOneArg(PyTuple_GET_ITEM(helpers, 0), token);
-}
-
-PyObject *new_exact_reader(PyObject *read_exact, PyObject *decimal_type)
-{
-    static PyMethodDef method = {"read_exact", exact_hook, METH_O, NULL};
-    PyObject *helpers = PyTuple_Pack(2, read_exact, decimal_type);
-    PyObject *function = helpers ? PyCFunction_New(&method, helpers) : NULL;
-    Py_XDECREF(helpers);
-    return function;
+    return PyErr_Occurred() ? NULL : leave_to_python(helpers, token);
 }
 
 static inline PyObject *read_number(const Reader *r, const Number *number)

@@ -1,15 +1,11 @@
 """Reading a number with every digit: as a float where one holds them, or else as a Decimal."""
 
-from functools import cache
 from math import isinf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from toon import _native
 from toon._errors import Fault, excerpt
 from toon._syntax.numbers import read_float
-
-if TYPE_CHECKING:
-    from decimal import Decimal
 
 
 def _read_exact(token: str) -> Any:
@@ -22,19 +18,13 @@ def _read_exact(token: str) -> Any:
         return value or 0.0
     if isinf(value):
         return read_float(token)  # It words the refusal.
-    decimal = _decimal_type()
+    import decimal
+
     try:
-        exact = decimal(token)
+        exact = decimal.Decimal(token)
     except ArithmeticError:
         raise Fault(f"the number {excerpt(token)} is too small to read; quote it", token) from None
-    return value if decimal(shortest) == exact else exact
+    return value if decimal.Decimal(shortest) == exact else exact
 
 
-@cache
-def _decimal_type() -> "type[Decimal]":
-    from decimal import Decimal
-
-    return Decimal
-
-
-read_exact = _native.exact_reader(_read_exact, _decimal_type) or _read_exact
+read_exact = _native.exact_reader(_read_exact) or _read_exact
