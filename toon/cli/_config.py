@@ -1,11 +1,8 @@
 """Settings, each from the first of: a flag, the environment, the project, the user, a default."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
-from difflib import get_close_matches
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
@@ -13,6 +10,7 @@ from toon._options import MAX_DEPTH, TOO_DEEP, delimiter_character
 from toon._prompt import ESTIMATE, Format, check_format, encoding_name
 from toon._syntax import is_deeper
 from toon.cli._console import UsageError
+from toon.cli._places import config_files, format_variable
 from toon.cli._source import decoded
 
 CHECKS: dict[str, Callable[[str], object]] = {
@@ -52,7 +50,7 @@ def checked(key: str, setting: Setting) -> Any:
 class Config:
     def __init__(self, app: str) -> None:
         self.app = app
-        self.variable = re.sub(r"\W", "_", app).upper() + "_FORMAT"
+        self.variable = format_variable(app)
 
     def find(self, key: str, flag: str | None, default: str | None) -> Setting:
         """Return a setting unchecked. The files are read only if it comes to them."""
@@ -62,30 +60,17 @@ class Config:
             return Setting(value, self.variable)
         for path, data in self.files.items():
             if key in data["output"]:
-                return Setting(data["output"][key], str(path))
+                return Setting(data["output"][key], path)
         return Setting(default, "default")
 
     @cached_property
-    def files(self) -> dict[Path, dict[str, Any]]:
-        paths = [self.project_file(), self.global_file()]
-        return {path: read_settings(path) for path in paths if os.path.isfile(path)}
-
-    def project_file(self) -> Path:
-        """Return the nearest file upward, or where a new one would go."""
-        name = Path(f".{self.app}", "config.toml")
-        try:
-            here = Path.cwd()
-        except FileNotFoundError:
-            return name
-        found = (folder / name for folder in [here, *here.parents])
-        return next(filter(os.path.isfile, found), here / name)
-
-    def global_file(self) -> Path:
-        folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        return Path(folder, self.app, "config.toml")
+    def files(self) -> dict[str, dict[str, Any]]:
+        return {path: read_settings(path) for path in config_files(self.app)}
 
     def likely_mistakes(self) -> Iterator[str]:
         """A file may hold an app's own settings, so only near misses are reported."""
+        from difflib import get_close_matches
+
         for path, data in self.files.items():
             for key in data["output"].keys() - CHECKS:
                 for near in get_close_matches(key, CHECKS, 1, 0.8):
@@ -95,12 +80,13 @@ class Config:
                     yield f"{path}: {key} has no effect; settings go under [output]"
 
 
-def read_config(path: Path) -> tuple[str, dict[str, Any]]:
+def read_config(path: str) -> tuple[str, dict[str, Any]]:
     """Return a config file's text and its data."""
     import tomllib
 
     try:
-        text = "".join(decoded(path.read_bytes()))
+        with open(path, "rb") as file:
+            text = "".join(decoded(file.read()))
         data = tomllib.loads(text, parse_float=str)
         if is_deeper(data, MAX_DEPTH):
             raise ToonError(TOO_DEEP)
@@ -113,7 +99,7 @@ def read_config(path: Path) -> tuple[str, dict[str, Any]]:
     return text, data
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def read_settings(path: str) -> dict[str, Any]:
     """Return a config file's data, with an output table that drops no data."""
     data = read_config(path)[1]
     for key in data.setdefault("output", {}):

@@ -8,6 +8,7 @@ from toon.cli._config import CHECKS, Config, Setting, checked, read_settings
 from toon.cli._config_edit import set_value
 from toon.cli._console import Console, Level
 from toon.cli._files import output_to
+from toon.cli._places import global_file, project_file
 
 _DEFAULTS = {"format": "toon", "delimiter": "comma", "tokenizer": ESTIMATE}
 
@@ -30,7 +31,7 @@ def run_config(argv: list[str]) -> None:
     with console.exit_on_failure():
         if args.value is not None:
             checked(key, Setting(args.value, args.key))
-            path = config.global_file() if args.is_global else config.project_file()
+            path = global_file("toon") if args.is_global else project_file("toon")
             set_value(path, key, args.value)
             console.say(Level.NORMAL, f"set {args.key} in {path}")
             return
@@ -47,6 +48,6 @@ def run_config(argv: list[str]) -> None:
 def _current(config: Config, key: str, is_global: bool) -> Setting:
     if not is_global:
         return config.find(key, None, _DEFAULTS[key])
-    path = config.global_file()
+    path = global_file("toon")
     table = read_settings(path)["output"] if os.path.isfile(path) else {}
-    return Setting(table[key], str(path)) if key in table else Setting(_DEFAULTS[key], "default")
+    return Setting(table[key], path) if key in table else Setting(_DEFAULTS[key], "default")

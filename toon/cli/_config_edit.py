@@ -7,7 +7,6 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from toon.cli._config import read_config
 from toon.cli._console import UsageError
@@ -16,8 +15,8 @@ from toon.cli._files import output_to
 _VALUE = r'"""(?s:.*?)"""|' + r"'''(?s:.*?)'''|" + r'"(?:[^"\\\n]|\\.)*"|' + r"'[^'\n]*'|[^\s,}#]+"
 
 
-def set_value(path: Path, key: str, value: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+def set_value(path: str, key: str, value: str) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
     with _locked(os.path.realpath(path)):
         edited = _with_value(path, key, value)
         with output_to(path) as write:
@@ -43,7 +42,7 @@ def _locked(path: str) -> Iterator[None]:
         os.close(lock)
 
 
-def _with_value(path: Path, key: str, value: str) -> str:
+def _with_value(path: str, key: str, value: str) -> str:
     """TOML has many ways to spell a key, so each edit is tried, and the parser judges it."""
     text, data = read_config(path) if os.path.exists(path) else ("", {})
     wanted = data | {"output": data.get("output", {}) | {key: value}}

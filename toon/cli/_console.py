@@ -1,6 +1,5 @@
 """Messages on stderr, at four levels, and the exit status for each kind of failure."""
 
-import argparse
 import os
 import sys
 import time
@@ -27,7 +26,7 @@ class Level(IntEnum):
 
 
 class Console:
-    def __init__(self, app: str, args: argparse.Namespace) -> None:
+    def __init__(self, app: str, args: object) -> None:
         self.app = app
         self.asked_for_quiet = bool(getattr(args, "quiet", False))
         if getattr(args, "debug", False):

@@ -16,6 +16,7 @@ from toon._syntax import (
     read_exact,
     read_header,
 )
+from toon.cli._marks import may_be_packed
 from toon.cli._source import Source, peek, split_lines
 
 Warn: TypeAlias = Callable[[str], None]
@@ -58,12 +59,18 @@ def _is_content(line: str) -> bool:
 
 
 def _looks_like_toon(line: str) -> bool:
-    from toon._packing import looks_packed
-
     at = end_of_key(line)
     if at > 0 and (line[0].isalpha() or line[0] == "_"):
         return line[at : at + 2] in (":", ": ") or bool(_header(line))
-    return at >= 0 and (looks_packed(line) or (at == 0 and bool(_header(line))))
+    return at >= 0 and (_looks_packed(line) or (at == 0 and bool(_header(line))))
+
+
+def _looks_packed(line: str) -> bool:
+    if not may_be_packed(line):
+        return False
+    from toon._packing import looks_packed
+
+    return looks_packed(line)
 
 
 def _header(line: str) -> Header | None:
@@ -78,28 +85,30 @@ def read_toon(
     source: Source, path: str | None, indent: int | None, warn: Warn, **options: Any
 ) -> Any:
     """Return the document, or what is at `path`: as an iterator over its rows, if it can be."""
-    lazily = path is not None
-    if not lazily:
-        source.check_whole()
-    start, lines = peek(split_lines(source), 1, _is_content)
+    text = source.whole() if path is None else None
+    start, lines = peek(split_lines(source if text is None else _pieces(text)), 1, _is_content)
     if start and start[0].strip() in ("[", "{"):
         start, lines = peek(lines, 3, _is_content)
     if _LIKE_JSON("\n".join(start)):
         raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
     options["indent"], lines = _width(lines, indent, options["strict"])
-    if not options["unpack"]:
-        lines = _watch_for_marks(lines, warn)
-    if lazily and (path or (start and _opens_root_array(start[0]))):
+    if not options["unpack"] and (text is None or may_be_packed(text)):
+        text, lines = None, _watch_for_marks(lines, warn)
+    if path is not None and (path or (start and _opens_root_array(start[0]))):
         rows = toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
         try:
             return chain([*islice(rows, 1)], rows)
         except NoArray as error:
             return error.value
-    text = "\n".join(lines)
-    value = toon.loads(text, parse_float=read_exact, **options)
+    value = toon.loads(text or "\n".join(lines), parse_float=read_exact, **options)
     if type(value) is str and start[0][0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
     return value
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Most texts are split into lines only as far as their first indent."""
+    return (text[at : at + 4096] for at in range(0, len(text), 4096))
 
 
 def _opens_root_array(line: str) -> bool:
@@ -120,17 +129,14 @@ def _width(lines: Iterator[str], indent: int | None, strict: bool) -> tuple[Any,
 def read_reply(source: Source) -> "toon.Reply[Any]":
     from toon._reply import parse_reply_exactly
 
-    source.check_whole()
-    return parse_reply_exactly("\n".join(split_lines(source)))
+    return parse_reply_exactly(source.whole())
 
 
 def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:
     """Packed text is valid TOON, so without a warning its marks would pass for data."""
-    from toon._packing import looks_packed
-
     for number, line in enumerate(lines, 1):
         yield line
-        if looks_packed(line):
+        if _looks_packed(line):
             warn(f"line {number} looks packed; if it is, only --unpack gets the data back")
             yield from lines
 

@@ -33,10 +33,14 @@ def build_parser() -> argparse.ArgumentParser:
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # A flag added later would break a script that abbreviates.
+        add_help=False,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="the input (default: stdin)")
+    # Outside a group, each argument would have argparse import shutil to measure the terminal.
+    add = parser.add_argument_group("general").add_argument
+    add("file", nargs="?", metavar="FILE", help="the input (default: stdin)")
+    add("-h", "--help", action="help", help="show this help and exit")
     version = f"toon {toon.__version__} (TOON {toon.SPEC_VERSION})"
-    parser.add_argument("--version", action="version", version=version)
+    add("--version", action="version", version=version, help="show the version and exit")
 
     reading = parser.add_argument_group("input")
     add = reading.add_mutually_exclusive_group().add_argument

@@ -77,12 +77,13 @@ class Source:
                 self.held = 0
             yield item
 
-    def check_whole(self) -> None:
-        """Refuse a file that would be held whole before reading any of it."""
+    def whole(self) -> str:
+        """Return all the text. A file beyond the limit is refused before any of it is read."""
         with suppress(OSError):
             status = os.fstat(self.file.fileno())
             if stat.S_ISREG(status.st_mode):
                 self.check(status.st_size - self.file.tell())
+        return _with_line_feeds("".join(self))
 
     def check(self, size: int) -> None:
         if self.limit and size > self.limit:
@@ -134,7 +135,7 @@ def _place_after(text: str, line: int, column: int) -> tuple[int, int]:
 
 
 def split_lines(pieces: Iterable[str]) -> Iterator[str]:
-    """Yield lines without their LF. A lone CR ends lines only in a text that has no LF."""
+    """Yield lines without their LF."""
     start: list[str] = []
     has_lf = False
     for piece in pieces:
@@ -144,7 +145,12 @@ def split_lines(pieces: Iterable[str]) -> Iterator[str]:
             has_lf = True
             yield from lines
         start.append(rest)
-    yield from ["".join(start)] if has_lf else "".join(start).split("\r")
+    yield from ["".join(start)] if has_lf else _with_line_feeds("".join(start)).split("\n")
+
+
+def _with_line_feeds(text: str) -> str:
+    """A lone CR ends lines only in a text that has no LF."""
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def peek(
