@@ -53,7 +53,7 @@ def test_what_fits_is_a_true_part_and_any_cut_is_noted(value, budget, pack):
 
 def test_the_largest_arrays_are_cut_and_small_sections_stay():
     value = {"title": "t", "users": users(1200), "admins": users(5), "tags": ["a", "b"]}
-    text = toon.render(value, max_tokens=400)
+    text = toon.render(value, max_tokens=400, digest=False)
     kept = toon.loads(text)
     assert text.startswith(f"# users: first {len(kept['users'])} of 1200\ntitle")
     assert kept == value | {"users": users(len(kept["users"]))}
@@ -66,7 +66,7 @@ def test_one_huge_record_does_not_waste_the_budget():
 
 def test_a_long_object_of_records_is_cut_as_a_last_resort():
     text = toon.render({user["name"]: user for user in users(500)}, max_tokens=200)
-    assert text.startswith(f"# first {len(toon.loads(text))} of 500\n")
+    assert text.startswith(f"# first {len(toon.loads(text))} of 500 keys\n")
 
 
 def test_a_note_gives_the_total_before_the_limit():
@@ -132,9 +132,10 @@ def test_packed_text_shows_more_records_where_more_are_cheaper():
     usual = {f"setting_{n}": f"a value that every record has, number {n}" for n in range(3)}
     rows = [{"id": n, "tags": [n], **usual} for n in range(40)]
     sizes = [len(toon.render(rows, "toon-packed", limit=n)) for n in range(1, 8)]
-    budget = sizes[5]
+    budget = sizes[5] + len("\n# more: offset=6")
     assert sizes[2] > budget
-    assert toon.view(rows, "toon-packed", max_tokens=budget, tokenizer=len).cuts[0].kept >= 4
+    page = toon.view(rows, "toon-packed", max_tokens=budget, tokenizer=len, digest=False)
+    assert page.cuts[0].kept >= 4
 
 
 @pytest.mark.parametrize("shorten", [None, True])

@@ -15,7 +15,8 @@ def test_each_path_has_its_type_count_values_and_share():
     found = rows({"items": [*items, {"state": None, "raw": b""}]})
     assert list(found) == ["items", "items[*].state", "items[*].body", "items[*].raw"]
     state, body = found["items[*].state"], found["items[*].body"]
-    assert (state["type"], state["has"], state["example"]) == ("text/null", 10, "open, shut")
+    assert (state["type"], state["has"]) == ("text/null", 10)
+    assert state["example"] == "open 5, shut 4, null 1"
     assert (body["has"], body["example"][-1]) == ("9/10", "…")
     assert int(body["share"][:-1]) > 90
 

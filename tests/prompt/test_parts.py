@@ -96,8 +96,7 @@ def test_where(where, ids):
         (ISSUES, {"where": "stat=open"}, "did you mean state"),
         ({"items": ISSUES}, {"where": "stat!=open"}, "did you mean state"),
         (({"id": n} for n in count()), {"where": "di=3", "limit": 1}, "no field matches 'di'"),
-        (ISSUES, {"where": "state=open and id>1"}, "one by one"),
-        (ISSUES, {"where": "state='open',title='7'"}, "one by one"),
+        (ISSUES, {"where": "state='open',title='7'"}, "join conditions with `and`"),
         (ISSUES, {"where": "id=>2"}, "as one condition"),
         (ISSUES, {"where": "state"}, "cannot read the condition"),
         (ISSUES, {"where": "stars>many"}, "holds numbers"),
@@ -185,7 +184,7 @@ def test_an_offset_goes_on_where_a_limit_left_off_in_an_envelope():
     assert shaped(envelope, offset=2, limit=2) == {"total": 3, "items": ISSUES[2:]}
     assert (
         shaped(envelope, offset=1)
-        == shaped(envelope, path="", offset=1, limit=1)
+        == shaped(envelope, path=".", offset=1, limit=1)
         == {"items": ISSUES}
     )
 

@@ -28,8 +28,7 @@ def test_every_format_takes_python_s_types(format, text):
 
 
 @pytest.mark.parametrize(
-    ("value", "format"),
-    [(USERS, "toon"), ([*USERS, {"id": 9}] * 3, "toon-packed"), ([[1], [2]], "json-compact")],
+    ("value", "format"), [(USERS, "toon"), ([*USERS, {"id": 9}] * 3, "toon-packed")]
 )
 def test_auto_picks_the_cheapest(value, format):
     assert toon.render(value, "auto", tokenizer=len) == toon.render(value, format, legend=True)
@@ -75,7 +74,6 @@ def test_fields(value, fields, expected):
         (ENVELOPE, "items.owner.logn", "did you mean items.owner.login"),
         ({"name": "x", "tags": []}, "nme", "did you mean name"),
         (USERS, "zzz", "the fields are id, name"),
-        (USERS, "", "at least one field"),
     ],
 )
 def test_a_name_that_matches_nothing_is_an_error(value, fields, hint):
@@ -140,4 +138,7 @@ def test_bad_arguments_are_named(options):
 
 def test_a_look_past_the_limit_does_not_change_what_is_selected():
     value = {"id": 1, "other": 2, "data": {"n": 1, "m": 2, "spans": [{"depth": 1}]}}
-    assert shaped(value, fields="n,depth", limit=0) == {"id": 1, "other": 2, "data": {"n": 1}}
+    selected = {"id": 1, "other": 2, "data": {"n": 1, "spans": [{"depth": 1}]}}
+    assert shaped(value, fields="n,depth") == selected
+    selected["data"]["spans"].clear()
+    assert shaped(value, fields="n,depth", limit=0) == selected

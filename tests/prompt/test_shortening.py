@@ -32,6 +32,20 @@ def read(view):
     return toon.loads(view.text, unpack=view.format != "toon")
 
 
+def without_mark(shown, missing, kept):
+    """Only a run that shows some of its records may go without a mark."""
+    if len(shown) == kept > 0 and shown != "…":
+        return shown
+    if type(shown) is list:
+        assert shown[-1] == f"… {missing} more"
+        return shown[:-1]
+    if shown == "…":
+        return {}
+    [key] = [key for key, value in shown.items() if value == f"{missing} more"]
+    assert not key.strip("…")
+    return {other: value for other, value in shown.items() if other != key}
+
+
 def recover(whole, steps=(), offset=0, *, follow=True, **options):
     """Check a page against the truth, follow its cuts, and put the pieces together."""
     view = toon.view(whole, path=format_path(steps), offset=offset, **options)
@@ -41,6 +55,8 @@ def recover(whole, steps=(), offset=0, *, follow=True, **options):
 
     def join(shown, true, steps, start):
         cut = cuts.pop(format_path(steps), None)
+        if cut and type(true) in (dict, list):
+            shown = without_mark(shown, len(true) - cut.kept, cut.kept - start)
         if type(true) is dict:
             keys = list(true)[start : cut and cut.kept]
             assert sorted(shown) == sorted(keys)
@@ -122,7 +138,7 @@ def test_many_records_beat_one_record_s_long_text():
         (n, f"Mend part {n}") for n in range(30)
     ]
     assert all(re.fullmatch(r"Some words\. .*…\+\d+", row["body"]) for row in shown)
-    assert re.search(r"# more: path=\[\d+\]\.body offset=\d+ and so on", view.text)
+    assert re.search(r"to read one, use path=\[\d+\]\.body\n", view.text)
     assert view.text.count("#") <= 3
 
 

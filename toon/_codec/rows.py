@@ -14,7 +14,6 @@ from toon._errors import Fault, ToonDecodeError
 from toon._options import ReadOptions
 from toon._syntax import (
     END,
-    EVERY,
     Header,
     LineStream,
     ValuePath,
@@ -22,7 +21,7 @@ from toon._syntax import (
     count_groups,
     end_of_key,
     first_step,
-    rest_after,
+    may_lead_to,
 )
 
 _Runs: TypeAlias = Iterator[Iterable[Any]]
@@ -150,8 +149,7 @@ class _Walk(NamedTuple):
         while decoder.line.depth == depth:
             is_replaced = decoder.line.number < self.last.get(level, 0)
             key, value = self.open_field(depth, level)
-            may_lead = step in (EVERY, "*") or rest_after(path, key) is not None
-            if is_replaced if key == step else not may_lead:
+            if is_replaced if key == step else not may_lead_to(path, key):
                 self.skip(value, level + 1)
                 value = None
             elif key == step and isinstance(value, _Scope) and rest:

@@ -1,26 +1,48 @@
-"""Getting data into a prompt: token counts, shaping, budgets and output formats."""
+"""Getting data into a prompt. From a value to a page, data takes one road:
+
+Request   request                                  The caller's arguments
+Records   records, maps, patterns                  Where the records are, and what a name means
+Select    selection, query, conditions, ordering,  Which records, in which order,
+          runs, fields, keys, keeping, empties     and with which keys
+Facts     facts                                    Counts, ranges and rare values
+Fit       fitting, layout, filling, shortening,    What a budget shows
+          search, cuts
+Page      page, notes, digest, formats             The text, and the wording of its comments
+"""
 
 from toon._prompt.chunking import chunks
 from toon._prompt.comparison import Comparison, compare, compare_plain, draw
 from toon._prompt.cuts import Cut, outermost_arrays
-from toon._prompt.formats import FORMATS, TOON_FORMATS, Format, check_format
+from toon._prompt.formats import (
+    FORMATS,
+    READERS,
+    TOON_FORMATS,
+    Format,
+    Reader,
+    check_format,
+    check_reader,
+)
 from toon._prompt.outlining import outline, write_outline
+from toon._prompt.page import Page, View, page_of
 from toon._prompt.rendering import render, view
-from toon._prompt.shape import Shape, checked_shape
+from toon._prompt.request import Request, checked_request, spell_arguments
 from toon._prompt.tokens import ESTIMATE, count_tokens, counter_for, encoding_name
-from toon._prompt.viewing import View, render_text
 
 __all__ = [
     "ESTIMATE",
     "FORMATS",
+    "READERS",
     "TOON_FORMATS",
     "Comparison",
     "Cut",
     "Format",
-    "Shape",
+    "Page",
+    "Reader",
+    "Request",
     "View",
     "check_format",
-    "checked_shape",
+    "check_reader",
+    "checked_request",
     "chunks",
     "compare",
     "compare_plain",
@@ -30,8 +52,9 @@ __all__ = [
     "encoding_name",
     "outermost_arrays",
     "outline",
+    "page_of",
     "render",
-    "render_text",
+    "spell_arguments",
     "view",
     "write_outline",
 ]

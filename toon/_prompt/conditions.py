@@ -1,102 +1,128 @@
-"""Simple conditions on records, such as state=open or stars>100."""
+"""Which records match: conditions such as `state=open or stars>100`, and the search for a text."""
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
-from toon._prompt.cuts import ARRAYS
-from toon._prompt.matching import after_index, after_key, from_either_root
-from toon._syntax import NUMBER, Steps, write_json
-from toon._values import Elements, opened, settled, source_of
+from toon._prompt.maps import keys_are_data
+from toon._prompt.patterns import ARRAYS, Field, flattened
+from toon._syntax import NUMBER, write_json
 
-_CONDITION = re.compile(r"(?s)\s*([^=!<>~]+?)\s*(==?|!=|[<>]=?|!?~)\s*+(.*)").fullmatch
-_LIKE_A_QUERY = re.compile(r"(?i)\A[<>=]|(?:,|&&|\|\||\s(?:and|or)\s)\s*[\w.]+\s*[!=<>~]").search
+_QUOTED = r"""(?:"[^"]*"|'[^']*')"""
+_SIGN = r"==?|!=|[<>]=?|!?~"
+_COMPARISON = re.compile(rf"(?s)\s*((?:\[{_QUOTED}\]|[^=!<>~])+?)\s*({_SIGN})\s*+(.*)").fullmatch
+_MEMBERSHIP = re.compile(r"(?is)\s*([^=!<>~]+?)\s+((?:not\s+)?in)(?:\s+|(?=[(\[]))(.+)").fullmatch
+_NEXT_FIELD = rf"(?:\[{_QUOTED}\]|[^\s=!<>~'\"])++"
+# A quoted value is passed over. Elsewhere, a joining word counts only before another condition.
+_JOINTS = re.compile(
+    rf"(?i)(?:{_SIGN}|\sin\s|[,(\[])\s*{_QUOTED}"
+    rf"|(?:\s(?P<word>and|or)\s|(?P<signs>&&|\|\|))"
+    rf"(?=\s*{_NEXT_FIELD}(?:\s*(?:{_SIGN})|(?P<in>\s+(?:not\s+)?in[\s(\[])))"
+).finditer
+_ITEMS = re.compile(rf"\s*({_QUOTED}(?=\s*(?:,|\Z))|[^,]+)").findall
+_LIKE_A_LIST = re.compile(r"\A[<>=]|,\s*[\w.]+\s*[!=<>~]").search
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_NUMBERS = (int, float, Decimal)
 
 
-class Filter:
-    """Tests the records of the array at `steps`, and notes the fields that none has had."""
-
-    def __init__(self, where: Sequence[str] | Callable[[Any], object], steps: Steps) -> None:
-        self.function = where if callable(where) else None
-        self.conditions = [] if callable(where) else [_Condition(text, steps) for text in where]
-
-    @property
-    def unseen(self) -> list[str]:
-        return [each.field for each in self.conditions if not each.was_seen]
-
-    def __call__(self, record: Any) -> bool:
-        if self.function:
-            return bool(self.function(source_of(record)))
-        return False not in [each.holds(record) for each in self.conditions]
+class _Operand(NamedTuple):
+    text: str
+    literal: str | None  # What it is for a value that is not text. Quotes rule that out.
+    number: Decimal | None
 
 
-class _Condition:
-    def __init__(self, text: str, steps: Steps) -> None:
-        if not (found := _CONDITION(text)):
-            raise ToonError(
-                f"cannot read the condition {text!r}; write one such as state=open, stars>100"
-                " or title~crash"
-            )
-        self.text = text
-        self.field, self.sign, operand = found.groups()
-        self.rests = from_either_root(self.field, steps)
-        operand = operand.rstrip()
-        self.is_quoted = len(operand) > 1 and operand[0] == operand[-1] in "'\""
-        if _LIKE_A_QUERY(operand) and not (self.is_quoted and operand.count(operand[0]) == 2):
-            raise ToonError(
-                f"cannot read {text!r} as one condition; give several one by one, as a list or a"
-                " flag each, or put quotes around the value"
-            )
-        self.operand = operand[1:-1] if self.is_quoted else operand
-        self.literal = None if self.is_quoted else _LITERALS.get(operand, operand)
-        self.number = None if self.is_quoted else _number(operand)
-        self.was_seen = False
+class Comparison(NamedTuple):
+    name: str
+    sign: str
+    operands: tuple[_Operand, ...]  # One of them is enough.
 
-    def holds(self, record: Any) -> bool:
-        values = [value for rest in self.rests for value in self.values(record, after_index(rest))]
-        return any(map(self.test, values)) != self.sign.startswith("!")
+    def holds(self, values: list[Any]) -> bool:
+        is_negated = self.sign[0] == "!"
+        if not values and is_negated:  # What is absent differs from everything but null.
+            return self.sign != "!=" or all(each.literal != "null" for each in self.operands)
+        for value in flattened(values):
+            for operand in self.operands:
+                if self.compare(value, operand):
+                    return not is_negated
+        return is_negated
 
-    def values(self, value: Any, rest: str | None) -> Iterator[Any]:
-        """Yield what a field holds. An array on the way gives each of its elements."""
-        outside = opened(value)
-        if type(outside) is Elements or not rest:
-            outside = settled(value)
-        if type(outside) in ARRAYS:
-            self.was_seen |= not outside
-            for index, item in enumerate(outside):
-                if (below := after_index(rest or "", index)) is not None:
-                    yield from self.values(item, below)
-        elif not rest:
-            self.was_seen = True
-            yield outside
-        elif type(outside) is dict:
-            for key in [rest] if rest in outside else outside:
-                for below in after_key(rest, key, False):
-                    self.was_seen |= outside[key] is None  # Under a null, no name is wrong.
-                    yield from self.values(outside[key], below)
-
-    def test(self, value: Any) -> bool:
+    def compare(self, value: Any, operand: _Operand) -> bool:
         text = value if type(value) is str else write_json(value)
         if "~" in self.sign:
-            return value is not None and self.operand.casefold() in text.casefold()
-        is_number = type(value) in (int, float, Decimal)
+            return value is not None and operand.text.casefold() in text.casefold()
+        is_number = type(value) in _NUMBERS
         if self.sign not in _ORDERS:
             if is_number:
-                return _number(text) == self.number
-            return text == (self.operand if type(value) is str else self.literal)
-        compare = _ORDERS[self.sign]
-        if is_number and self.number is None:
-            raise ToonError(f"in the condition {self.text!r}, {self.field} holds numbers")
-        if self.number is not None and (number := _number(text)) is not None:
-            return bool(compare(number, self.number))
+                return _number(text) == operand.number
+            return text == (operand.text if type(value) is str else operand.literal)
+        order = _ORDERS[self.sign]
+        if is_number and operand.number is None:
+            condition = self.name + self.sign + operand.text
+            raise ToonError(f"in the condition {condition!r}, {self.name} holds numbers")
+        if operand.number is not None and (number := _number(text)) is not None:
+            return bool(order(number, operand.number))
         # Beside a number, only text such as a date has an order.
-        has_order = type(value) is str and (self.number is None or value[:1].isdigit())
-        return has_order and compare(value, self.operand)
+        has_order = type(value) is str and (operand.number is None or value[:1].isdigit())
+        return has_order and order(value, operand.text)
+
+
+Condition: TypeAlias = list[list[Comparison]]  # It holds if all of any one list hold.
+
+
+def readings(text: str) -> list[Condition]:
+    """Return what a condition may mean, best first. The fields that exist decide among them.
+
+    Only `in` leaves a doubt: in `title=sink or swim in water`, swim may be a field.
+    """
+    joints = [joint for joint in _JOINTS(text) if joint["word"] or joint["signs"]]
+    sure = [joint for joint in joints if not joint["in"]]
+    first = _split(text, joints)
+    return [first] if sure == joints or "," in text else [first, _split(text, sure)]
+
+
+def _split(text: str, joints: list[re.Match[str]]) -> Condition:
+    condition: Condition = [[]]
+    start = 0
+    for joint in joints:
+        condition[-1].append(_comparison(text[start : joint.start()]))
+        if (joint["word"] or joint["signs"]).lower() in ("or", "||"):
+            condition.append([])
+        start = joint.end()
+    condition[-1].append(_comparison(text[start:]))
+    return condition
+
+
+def _comparison(text: str) -> Comparison:
+    found = _COMPARISON(text)
+    if (listed := _MEMBERSHIP(text)) and not (found and not re.search("['\"]", found[1])):
+        name, word, items = listed.groups()
+        if (items := items.strip())[:1] + items[-1:] in ("()", "[]"):
+            items = items[1:-1]
+        return Comparison(name, "=" if len(word) == 2 else "!=", (*map(_operand, _ITEMS(items)),))
+    if not found:
+        raise ToonError(
+            f"cannot read the condition {text!r}; write one such as state=open, stars>100,"
+            " title~crash or state in open,draft"
+        )
+    name, sign, value = found.groups()
+    operand = _operand(value)
+    if _LIKE_A_LIST(value) and (operand.literal or value.count(value[0]) > 2):
+        raise ToonError(
+            f"cannot read {text!r} as one condition; join conditions with `and` or `or`,"
+            " or put quotes around the value"
+        )
+    return Comparison(name, sign, (operand,))
+
+
+def _operand(text: str) -> _Operand:
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] in "'\"":
+        return _Operand(text[1:-1], None, None)
+    return _Operand(text, _LITERALS.get(text, text), _number(text))
 
 
 def _number(text: str) -> Decimal | None:
@@ -104,3 +130,38 @@ def _number(text: str) -> Decimal | None:
         return Decimal(text) if NUMBER.fullmatch(text) else None
     except ArithmeticError:  # Its exponent is beyond any number's.
         return None
+
+
+def names_in(condition: Condition) -> Iterator[str]:
+    return (comparison.name for group in condition for comparison in group)
+
+
+def test_of(condition: Condition, fields: Mapping[str, Field]) -> Callable[[Any], bool]:
+    groups = [[(each.holds, fields[each.name].values) for each in group] for group in condition]
+
+    def test(record: Any) -> bool:
+        for group in groups:
+            for holds, values in group:
+                if not holds(values(record)):
+                    break
+            else:
+                return True
+        return False
+
+    return test
+
+
+def has_text(value: Any, folded: str) -> bool:
+    """Tell whether plain data has a casefolded text in a value, or in a key that is data."""
+    if type(value) is str:
+        return folded in value.casefold()
+    if type(value) is dict:
+        if any(folded in key.casefold() for key in value) and keys_are_data([value]):
+            return True
+        value = value.values()
+    elif type(value) not in ARRAYS:
+        return value is not None and folded in write_json(value)
+    for item in value:  # noqa: SIM110 (a generator would double the depth of the stack)
+        if has_text(item, folded):
+            return True
+    return False

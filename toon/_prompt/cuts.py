@@ -1,13 +1,16 @@
-"""Edits, which keep the start of an array, an object or a string, and the Cuts they make."""
+"""A cut keeps the start of an array, an object or a string. A mark shows where it was made."""
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from toon._syntax import Steps
+from toon._prompt.patterns import ARRAYS
+from toon._syntax import Steps, write_json
 
-ARRAYS = (list, tuple)
+Kept: TypeAlias = Mapping[Steps, int]  # How many members or characters each cut value keeps.
+MARK = "…"
 
 
 @dataclass(frozen=True)
@@ -27,51 +30,56 @@ class Cut:
     total: int | None  # None where an iterator was left unread.
 
 
-class Edit(NamedTuple):
-    kind: Literal["array", "object", "string"]
-    kept: int
-    size: int
-    is_run: bool  # It ends a run of records, and is not inside one.
-
-
-Edits: TypeAlias = Mapping[Steps, Edit]
-
-
-def edit_of(value: Any, kept: int, is_run: bool = True) -> Edit:
-    if type(value) in ARRAYS:
-        return Edit("array", kept, len(value), is_run)
-    return Edit("object" if type(value) is dict else "string", kept, len(value), is_run)
-
-
 def start_of(value: Any, kept: int) -> Any:
+    return dict(islice(value.items(), kept)) if type(value) is dict else value[:kept]
+
+
+def marked(value: Any, kept: int, missing: int | None, find: str = "") -> Any:
+    """Return the start of a value with a mark for the rest, so that it cannot pass for whole."""
+    more = "more" if missing is None else f"{missing} more"
+    if type(value) in ARRAYS:
+        return [*value[:kept], f"{MARK} {more}"]
     if type(value) is dict:
-        return dict(islice(value.items(), kept))
-    if type(value) is str and kept < len(value):
-        return f"{value[:kept]}…+{len(value) - kept}"
-    return value[:kept]
+        key = MARK
+        while key in value:
+            key += MARK
+        return start_of(value, kept) | {key: more} if kept else MARK
+    text = value if type(value) is str else write_json(value)
+    start = excerpt_start(text, kept, find)
+    return f"{MARK * bool(start)}{text[start : start + kept]}{MARK}+{(missing or 0) - start}"
 
 
-def outermost_arrays(
-    data: Any, steps: Steps = (), opened: Callable[[Any], Any] = lambda value: value
-) -> Iterator[tuple[Steps, Any]]:
+def excerpt_start(text: str, kept: int, find: str) -> int:
+    """Return where `kept` characters must start to show the text that was searched for."""
+    found = (folded := text.casefold()).find(find.casefold()) if find and kept else -1
+    if found > 0 and len(folded) != len(text):
+        found = bisect(range(len(text)), found, key=lambda at: len(text[: at + 1].casefold()))
+    if found < 0 or found + len(find) <= kept * 2 // 3:
+        return 0
+    return max(0, min(found - max(0, kept - len(find)) // 3, len(text) - kept))
+
+
+def outermost_arrays(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
     """Yield each array that is inside no other, with the keys that lead to it."""
     if type(data) in ARRAYS:
         yield steps, data
     elif type(data) is dict:
         for key, value in data.items():
-            yield from outermost_arrays(opened(value), (*steps, key), opened)
+            yield from outermost_arrays(value, (*steps, key))
 
 
 def replaced(data: Any, changes: Mapping[Steps, Any]) -> Any:
-    """Return `data` with new values at some paths. Only what leads to them is copied."""
-    if () in changes:
-        return changes[()]
-    below: dict[Any, dict[Steps, Any]] = {}
-    for steps, value in changes.items():
-        below.setdefault(steps[0], {})[steps[1:]] = value
-    if not below:
-        return data
-    result = data.copy() if type(data) is dict else list(data)
-    for step, inner in below.items():
-        result[step] = replaced(data[step], inner)
-    return result
+    """Return `data` with new values at some paths, outer ones first. It copies only the ways."""
+    copies: dict[Steps, Any] = {}
+
+    def copy_at(steps: Steps) -> Any:
+        if steps not in copies:
+            holder, step = (copy_at(steps[:-1]), steps[-1]) if steps else (root, 0)
+            old = holder[step]
+            holder[step] = copies[steps] = old.copy() if type(old) is dict else [*old]
+        return copies[steps]
+
+    root: Any = [changes.get((), data)]
+    for steps in sorted(filter(None, changes), key=len):
+        copy_at(steps[:-1])[steps[-1]] = changes[steps]
+    return root[0]

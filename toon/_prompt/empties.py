@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from toon._prompt.cuts import ARRAYS
+from toon._prompt.patterns import ARRAYS
 from toon._syntax import keyed_fields
 
 

@@ -1,165 +1,187 @@
-"""Selecting fields by name, dotted path or glob."""
+"""Where the names in `fields` apply: to the value itself, or to the records in an envelope."""
 
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from toon._errors import ToonError, printable
-from toon._prompt.cuts import ARRAYS, outermost_arrays
-from toon._prompt.gathering import DROPPED, now
-from toon._prompt.matching import after_index, after_key, from_either_root, is_glob
-from toon._syntax import CONTAINERS, Steps
+from toon._errors import ToonEncodeError, ToonError, printable
+from toon._prompt.patterns import (
+    ANY_ARRAYS,
+    elements,
+    is_empty,
+    is_held,
+    is_known,
+    past,
+    rests_at,
+)
+from toon._prompt.records import Records, members, runs_in
+from toon._prompt.request import Request
+from toon._syntax import EVERY, Steps, format_path, is_glob
+from toon._values import opened
 
 
-class _Wanted(NamedTuple):
-    name: str  # As it was asked for.
-    rest: str  # What is left of it at this depth.
+class Wanted(NamedTuple):
+    name: str  # As it was asked for; "" for a key that the envelope keeps.
+    pattern: str  # From the root of the part.
 
 
-class _Picker:
-    """Applies some paths to values at one depth, and remembers which of them it met."""
+def wanted_fields(
+    root: Records, request: Request, is_map: Callable[[Records], bool], patience: int | None
+) -> list[Wanted]:
+    """Decide by all of the records, so that every page has the same fields."""
+    names = request.fields
+    at_root = _known_in(root, names, patience, of_entries=False)
+    wanted, found = at_root, _names_of(at_root)
+    is_object = type(opened(root.value)) is dict
+    if is_object and (len(found) < len(names) or request.has_query):
 
-    def __init__(self, wanted: list[_Wanted]) -> None:
-        self.wanted = wanted
-        self.globs = {rest for _, rest in wanted if is_glob(rest)}  # Until a key has that name.
-        # For each key that was met: its rank, the names that end there, and those that go on.
-        self.steps: dict[str, tuple[int, list[str], _Picker]] = {}
-        self.orders: dict[tuple[str, ...], list[tuple[str, bool, _Picker]]] = {}
-        self.saw_a_value = False
+        def holds_records(place: Records) -> bool:
+            return is_map(place) or (
+                place.are_objects and place.is_like_a_map() and bool(_known_in(place, names, 1))
+            )
 
-    def pick(self, value: Any) -> Any:
-        value = now(value)
-        if self.globs:
-            for record in value if type(value) in ARRAYS else [value]:
-                if type(record) is dict:
-                    self.globs -= record.keys()
-        if type(value) in ARRAYS:
-            return [self.pick(item) for item in value]
-        self.saw_a_value = self.saw_a_value or (value is not None and value is not DROPPED)
-        if type(value) is not dict:
-            return value
-        result = {}
-        keys = tuple(value)
-        for key, is_whole, inner in self.orders.get(keys) or self.order(keys):
-            picked = inner.pick(value[key]) if inner.wanted else None
-            result[key] = value[key] if is_whole else picked
-        return result
+        runs = [*runs_in(root, holds_records)]
+        leads_to_a_run = any(past(each.pattern, run.steps) for each in at_root for run in runs)
+        if len(found) < len(names) or not leads_to_a_run:
+            wanted = _in_envelope(root, runs, names, at_root, patience)
+            found = _names_of(wanted)
+    for name in () if request.fields_may_be_absent else names:
+        if name not in found:
+            raise no_such_field(name, root.value, patience)
+    return wanted
 
-    def order(self, keys: tuple[str, ...]) -> "list[tuple[str, bool, _Picker]]":
-        for key in set(keys).difference(self.steps):
-            below = [
-                (rank, _Wanted(name, rest))
-                for rank, (name, pattern) in enumerate(self.wanted)
-                for rest in _below(pattern, key, pattern in self.globs)
+
+def _in_envelope(
+    root: Records,
+    runs: list[Records],
+    names: tuple[str, ...],
+    at_root: list[Wanted],
+    patience: int | None,
+) -> list[Wanted]:
+    """Keep the envelope's own keys, and select from its records."""
+    starts, own = {}, _names_of(at_root)
+    for run in runs:
+        if not is_empty(run.array):
+            starts[run.steps] = [
+                each
+                for name in names
+                # A name that the envelope has is not worth a long search of an iterator.
+                for each in _known_in(run, [name], 1 if name in own else patience)
             ]
-            if below:
-                ending = [name for _, (name, rest) in below if not rest]
-                self.steps[key] = below[0][0], ending, _Picker([w for _, w in below if w.rest])
-        met = sorted(filter(self.steps.__contains__, keys), key=lambda key: self.steps[key][0])
-        self.orders[keys] = [(key, bool(self.steps[key][1]), self.steps[key][2]) for key in met]
-        return self.orders[keys]
+    starts = {steps: wanted for steps, wanted in starts.items() if wanted}
+    found = own.union(*map(_names_of, starts.values()))
+    if len(found) < len(names):
+        others = tuple([name for name in names if name not in found]) if starts else names
+        starts = dict(_in_objects(root, others, patience)) | starts
+    if starts:
+        return [*_around(root, starts), *at_root]
+    if len(own) == len(names) or any(run.are_objects for run in runs):
+        return at_root
+    if not any(is_empty(run.array) for run in runs):
+        return at_root
+    # With no records to check a name by, only a near miss can be called wrong.
+    from difflib import get_close_matches
 
-    def found(self) -> set[str]:
-        names: set[str] = set()
-        for _, ending, inner in self.steps.values():
-            # Under nothing but nulls and empty arrays, no name can be called wrong.
-            names.update(ending, inner.found() if inner.saw_a_value else dict(inner.wanted))
-        return names
-
-
-def _below(pattern: str, key: str, globs: bool) -> list[str]:
-    """Follow a pattern to a key's value, or to all of its elements if the pattern has an index."""
-    rests = after_key(pattern, key, globs)
-    if not rests and pattern.startswith("[") and (inner := after_index(pattern)) != pattern:
-        return _below(inner, key, globs) if inner else []
-    return [rest if after_index(rest) else "" for rest in rests]
-
-
-class Selection:
-    def __init__(self, names: Sequence[str], base: Steps) -> None:
-        self.names = names
-        self.base = base
-        self.found: set[str] = set()
-
-    @property
-    def missing(self) -> list[str]:
-        return [name for name in self.names if name not in self.found]
-
-    def apply(self, data: Any) -> Any:
-        """Take `data` for a record if it has all the names, or else for an envelope."""
-        wanted = [
-            _Wanted(name, rest) for name in self.names for rest in from_either_root(name, self.base)
-        ]
-        picked, at_root = self.pick(data, wanted)
-        if len(at_root) == len(self.names):
-            return picked
-        for kinds in [ARRAYS, (dict,)] if type(data) is dict else []:
-            inside = self.envelope(data, wanted, kinds)
-            if self.found - at_root:
-                return inside
-        if not _is_empty_result(data):
-            return picked
-        # With no records to check a name by, only a near miss can be called wrong.
-        for name in self.names:
-            if (key := name.partition(".")[0]) in data or not get_close_matches(key, data, 1, 0.75):
-                self.found.add(name)
-        return data
-
-    def pick(self, value: Any, wanted: list[_Wanted]) -> tuple[Any, set[str]]:
-        """Return what is wanted of `value`, or all of it if it has none of the names."""
-        picker = _Picker(wanted)
-        picked, found = picker.pick(value), picker.found()
-        self.found |= found
-        return picked if found else value, found
-
-    def envelope(self, obj: dict[str, Any], wanted: list[_Wanted], kinds: tuple[type, ...]) -> Any:
-        """Keep every key, and select from the records, which are in values of `kinds`."""
-        result = obj.copy()
-        for key, value in obj.items():
-            below = [
-                _Wanted(name, rest)
-                for name, was in wanted
-                for rest in _below(was, key, False) or [was]
-            ]
-            if not all(rest for _, rest in below) or type(value := now(value)) not in CONTAINERS:
-                continue
-            if type(value) in kinds:
-                result[key], found = self.pick(value, below)
-                if found:
-                    continue
-            if type(value) is dict:
-                result[key] = self.envelope(value, below, kinds)
-        return result
+    obj = opened(root.value)
+    heads = {name: name.partition(".")[0] for name in names}
+    return [
+        Wanted(name, "")
+        for name, head in heads.items()
+        if head in obj or not get_close_matches(head, obj, 1, 0.75)
+    ]
 
 
-def _is_empty_result(data: Any) -> bool:
-    arrays = [array for _, array in outermost_arrays(data, opened=now)]
-    return not all(arrays) and not any(dict in map(type, array) for array in arrays)
+def _in_objects(
+    place: Records, names: tuple[str, ...], patience: int | None
+) -> Iterator[tuple[Steps, list[Wanted]]]:
+    for inner in members(place):
+        if inner.is_map and (wanted := _known_in(inner, names, patience, of_entries=False)):
+            yield inner.steps, wanted
+        elif inner.is_map:
+            yield from _in_objects(inner, names, patience)
 
 
-def no_such_field(name: str, data: Any) -> ToonError:
-    paths = list(dict.fromkeys(islice(_paths(data), 20_000)))
+def _around(place: Records, starts: dict[Steps, list[Wanted]]) -> Iterator[Wanted]:
+    """Yield what is wanted at the starts, and every key beside the ways to them."""
+    ways = {steps[:depth] for steps in starts for depth in range(len(steps))}
+
+    def below(value: Any, steps: Steps) -> Iterator[Wanted]:
+        if steps in starts:
+            for start, wanted in starts.items() if steps in ways else [(steps, starts[steps])]:
+                yield from wanted if start[: len(steps)] == steps else ()
+        elif steps in ways:
+            for key, item in opened(value).items():
+                yield from below(item, (*steps, key))
+        else:
+            yield Wanted("", _quoted(steps[:-1]) + "." + format_path(steps[-1:]))
+
+    return below(place.value, ())
+
+
+def _known_in(
+    place: Records, names: Any, patience: int | None, of_entries: bool = True
+) -> list[Wanted]:
+    """Return the names that a value has, or that the records of a map have."""
+    wanted = []
+    is_of_map = of_entries and place.is_map
+    for name in names:
+        rests = rests_at(name, (*place.way, EVERY) if is_of_map else place.way)
+        # A key of exactly that name wins over a glob.
+        exact = [f"[{name!r}]"] if is_glob(name) else []
+        for meanings, how_far in ((exact, patience and 1), (rests, patience)):
+            patterns = [f"[*].{rest}" if is_of_map else rest for rest in meanings]
+            if patterns and is_known(place.value, patterns, how_far):
+                way = _quoted(place.steps) + "." * bool(place.steps)
+                wanted += [Wanted(name, way + pattern) for pattern in patterns]
+                break
+    return wanted
+
+
+def _quoted(steps: Steps) -> str:
+    return "".join(f"[{step!r}]" for step in steps)
+
+
+def _names_of(wanted: list[Wanted]) -> set[str]:
+    return {name for name, _ in wanted if name}
+
+
+def names_at(wanted: list[Wanted], steps: Steps) -> tuple[str, ...]:
+    """Return the names that select from the value at `steps`; none if all of it is wanted."""
+    rests = [(name, rest) for name, pattern in wanted for rest in past(pattern, steps)]
+    if not all(rest for _, rest in rests):
+        return ()
+    return tuple(dict.fromkeys(name for name, _ in rests if name))
+
+
+def no_such_field(name: str, value: Any, patience: int | None) -> ToonError:
+    from difflib import get_close_matches
+
+    paths = list(dict.fromkeys(islice(_paths(value), 20_000)))
     # A path may be asked for from any depth, as bare names are inside an envelope.
     endings = {".".join(path[at:]): 0 for path in paths for at in range(len(path))[-4:]}
     by_lower = {text.lower(): text for text in [*map(".".join, paths), *endings] if text != name}
     near = [by_lower[text] for text in get_close_matches(name.lower(), by_lower)]
     near = [".".join(path) for path in paths if path[-1] == name][:3] or near
+    fault = f"no field matches {name!r}"
+    if patience and not is_held(array := opened(value)) and len(array.seen) >= patience:
+        fault += f" in the first {patience:,} records"
     if near:
-        return ToonError(
-            f"no field matches {name!r}; did you mean {' or '.join(map(printable, near))}?"
-        )
+        return ToonError(f"{fault}; did you mean {' or '.join(map(printable, near))}?")
     listed = ", ".join(printable(".".join(path)) for path in paths[:20])
     listed += ", ...; an outline shows them all" if len(paths) > 20 else ""
-    holds = f"the fields are {listed}" if paths else "the data has no fields"
-    return ToonError(f"no field matches {name!r}; {holds}")
+    return ToonError(
+        f"{fault}; {f'the fields are {listed}' if paths else 'the data has no fields'}"
+    )
 
 
 def _paths(value: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
-    if type(value) in ARRAYS:
-        for item in value[:100]:
-            yield from _paths(item, above)
-    elif type(value) is dict:
-        for key, item in value.items():
-            yield (*above, key)
-            yield from _paths(item, (*above, key))
+    with suppress(ToonEncodeError):  # What cannot be converted has no fields to offer.
+        outside = opened(value)
+        if type(outside) in ANY_ARRAYS:
+            for item in islice(elements(outside), 100):
+                yield from _paths(item, above)
+        elif type(outside) is dict:
+            for key, item in outside.items():
+                yield (*above, key)
+                yield from _paths(item, (*above, key))

@@ -1,28 +1,42 @@
 """The output formats, by name, for data that is already plain."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from toon._errors import ToonError
-from toon._options import WriteOptions
-from toon._steps import write
+from toon._errors import ToonDecodeError, ToonError
+from toon._options import ReadOptions, WriteOptions
+from toon._steps import read, write
 from toon._syntax import write_json
 
 Format: TypeAlias = Literal[
     "toon", "toon-packed", "toon-dense", "json", "json-compact", "jsonl", "auto"
 ]
+Reader: TypeAlias = Literal["large", "small"]
 TOON_FORMATS = ("toon", "toon-packed", "toon-dense")
 FORMATS = (*TOON_FORMATS, "json", "json-compact", "jsonl", "auto")
-
-
-class Text(NamedTuple):
-    text: str
-    format: str  # Never "auto", but what that chose.
+READERS = ("large", "small")
 
 
 def check_format(name: object, known: Sequence[str] = FORMATS) -> None:
     if name not in known:
         raise ToonError(f"unknown format {name!r}; use one of {', '.join(known)}")
+
+
+def check_reader(reader: object, format: str) -> None:
+    if reader not in READERS:
+        raise ToonError(f"unknown reader {reader!r}; use {' or '.join(READERS)}")
+    if reader == "small" and format != "auto":
+        raise ToonError(
+            f"a small reader narrows what auto picks; use the format auto, not {format}"
+        )
+
+
+def contradiction(format: str, options: WriteOptions) -> str:
+    """Say so if `pack` asks for what the format is not."""
+    agreeing = ("toon", "auto", "toon-dense" if options.pack == "dense" else "toon-packed")
+    if options.pack and format not in agreeing:
+        return f"pack={options.pack!r} has no effect, because the format is {format}"
+    return ""
 
 
 def write_format(data: Any, format: str, options: WriteOptions) -> str:
@@ -37,19 +51,35 @@ def write_format(data: Any, format: str, options: WriteOptions) -> str:
     return write_json(data, options.indent if format == "json" else None)
 
 
-def candidates(format: str, options: WriteOptions, needs_comments: bool) -> list[str]:
-    if format != "auto":
-        return [format]
-    names = ["toon"] if options.canonical else [*TOON_FORMATS]
-    return names if needs_comments else [*names, "json-compact"]
+def write_auto(
+    data: Any, options: WriteOptions, reader: Reader, count: Callable[[str], int], is_quick: bool
+) -> tuple[str, str]:
+    """Return the cheapest text that reads back with unpack=True, and its format.
+
+    Dense text falls back to packed text by the estimate, so a quick choice leaves that to it.
+    """
+    richest = "toon-packed" if options.pack is True else "toon-dense"
+    options = options._replace(legend=options.legend is not False, pack=False)
+    if options.canonical:
+        return write(data, options), "toon"
+    if reader == "small":
+        from toon._packing import pack_for_small_reader
+
+        return pack_for_small_reader(data, options), "toon-dense"
+    texts = {(lean := write(data, options)): "toon"}
+    for format in [richest] if is_quick else dict.fromkeys(["toon-packed", richest]):
+        if (text := write_format(data, format, options)) == lean:
+            lean = ""  # Packing has found nothing in it to escape.
+        texts.setdefault(text, format)
+    ranked = sorted(texts, key=count) if len(texts) > 1 else [*texts]  # A tie goes to the plainer.
+    best = ranked[1] if ranked[0] == lean and _has_marks(lean, options) else ranked[0]
+    return best, texts[best]
 
 
-def write_cheapest(
-    data: Any, formats: Sequence[str], options: WriteOptions, count: Callable[[str], int]
-) -> Text:
-    """A tie goes to the earlier format."""
-    texts: dict[str, str] = {}
-    for name in formats:
-        texts.setdefault(write_format(data, name, options), name)
-    cheapest = min(texts, key=count) if len(texts) > 1 else next(iter(texts))
-    return Text(cheapest, texts[cheapest])
+def _has_marks(lean: str, options: WriteOptions) -> bool:
+    """Lean text escapes nothing, so the data's own keys may look like marks."""
+    reading = ReadOptions(indent=options.indent, max_expansion=None)
+    try:
+        return bool(read(lean, reading._replace(unpack=True)) != read(lean, reading))
+    except ToonDecodeError:
+        return True

@@ -1,68 +1,84 @@
-"""The comments that tell a model what is missing, and how to get it."""
+"""The comments that tell a model what a page leaves out, and how to get it."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from toon._errors import plural, printable
+from toon._prompt.cuts import MARK
+from toon._prompt.digest import spell_value, summary
+from toon._prompt.facts import Facts
+from toon._prompt.query import Query
+from toon._prompt.records import holds_an_array
+from toon._prompt.selection import Extent, Selection
+from toon._syntax import Steps
+from toon._values import column_names, opened, source_of
 
-from toon._errors import plural
-from toon._prompt.shaping import Loss
-from toon._syntax import EVERY, Steps, format_path
-
-_MOST_NAMED = 5
-
-
-class Notes(NamedTuple):
-    above: list[str]
-    below: str = ""
+_MOST_REMARKS = 4
 
 
-def wordings(losses: Sequence[Loss], with_way_on: bool) -> Iterator[Notes]:
-    """Yield the notes in ever fewer words."""
-    ranked = sorted(losses, key=lambda loss: loss.end - (loss.total or loss.end + 1))
-    outer = [loss for loss in ranked if loss.is_run]
-    inner = [loss for loss in ranked if not loss.is_run]
-    examples = [*outer[:1], *inner[:1]] if with_way_on else []
-    most = _MOST_NAMED if with_way_on else 2 * _MOST_NAMED
-    named = outer if len(outer) <= most and not inner else outer[: 2 if inner else most - 1]
-    lines = [_first_of(loss) for loss in losses if loss in named]
-    if others := [*outer[len(named) :], *inner]:
-        lines.append(_shortened(others))
-    if with_way_on and len(inner) > _MOST_NAMED:  # To follow each cut would take too many calls.
-        yield Notes(lines, f"{_way_on(examples)} and so on; or choose fields, see outline")
-    yield Notes(lines, _way_on(examples))
-    if len(losses) > 1:
-        lines = [
-            *map(_first_of, outer[:1]),
-            f"cut short: {plural(len(losses) - bool(outer), 'other part' if outer else 'part')}",
-        ]
-        yield Notes(lines, _way_on(examples[:1]))
-    yield Notes(lines)
-    if inner:
-        yield Notes(["cut short; ask by path and offset"])
+def _about(path: str, remark: str) -> str:
+    return f"{printable(path)}: {remark}" if path else remark
 
 
-def _first_of(loss: Loss) -> str:
-    total = f"more than {loss.end}" if loss.total is None else f"{loss.total}"
-    total += " characters" * (loss.kind == "string")
-    part = (
-        f"{loss.end - loss.start} from offset {loss.start}" if loss.start else f"first {loss.end}"
-    )
-    return f"{loss.path}: {part} of {total}" if loss.path else f"{part} of {total}"
+def part_shown(selection: Selection, steps: Steps, extent: Extent) -> str:
+    start, end, total = extent
+    source = opened(selection.source_at(steps).value)
+    query = selection.queries.get(steps)
+    whole = f"more than {end}" if total is None else f"{total}"
+    if selection.counting:
+        whole += " counts"
+    elif query and (query.applied.where or query.applied.find):
+        whole += " that match"
+    elif type(source) is dict:
+        whole += " keys"
+    elif not steps and type(selection.data) is str:
+        whole += " characters"
+    part = f"{end - start} from offset {start}" if start else f"first {end}"
+    if start and type(source) is dict and holds_an_array(source, 1):
+        whole += "; to page through an array instead, give its path"
+    return _about(selection.path_of(steps), f"{part} of {whole}")
 
 
-def _shortened(losses: Sequence[Loss]) -> str:
-    missing: dict[Steps, int] = {}
-    for loss in losses:
-        pattern = tuple([EVERY if type(step) is int else step for step in loss.steps])
-        missing[pattern] = missing.get(pattern, 0) + 1
-    paths = [format_path(steps) for steps in sorted(missing, key=lambda s: (len(s), -missing[s]))]
-    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-    kinds = {loss.kind for loss in losses}
-    signs = ["…+N is N more characters"] if "string" in kinds else []
-    if kinds != {"string"}:
-        signs.append("what is empty or missing may be cut")
-    return "; ".join([f"cut short: {', '.join(paths[:3])}{more}", *signs])
+def marks_explained(ask: str, has_texts: bool) -> str:
+    """`ask` gets one of the values that are cut."""
+    signs = f"{MARK} marks a cut" + f" ({MARK}+N: N more characters)" * has_texts
+    return f"{signs}; to read one, {ask}" if ask else signs
 
 
-def _way_on(losses: Sequence[Loss]) -> str:
-    asks = [f"path={loss.path} " * bool(loss.path) + f"offset={loss.end}" for loss in losses]
-    return f"more: {', or '.join(asks)}" if asks else ""
+def digest_head(selection: Selection, steps: Steps, facts: Facts, total: int | None) -> str:
+    query, way = selection.queries.get(steps), selection.source_at(steps).steps
+    noun = printable(way[-1]) if way and type(way[-1]) is str else "records"
+    noun += " that match" * bool(query and (query.applied.where or query.applied.find))
+    return f"all {total} {noun}" if facts.count == total else f"only the first {facts.count} {noun}"
+
+
+def remarks(selection: Selection, is_brief: bool) -> list[str]:
+    """Say why a run is empty, where a reader could take it for having no records."""
+    found = []
+    if (query := selection.counting) and not selection.part.value and query.rejected.count:
+        found.append(_no_match(query, is_brief))
+    empty = [
+        (steps, q) for steps, q in selection.queries.items() if not selection.runs[steps].chosen
+    ]
+    for steps, query in sorted(empty, key=lambda each: -each[1].rejected.count):
+        run = selection.runs[steps]
+        if run.total == 0 and query.rejected.count:
+            remark = _no_match(query, is_brief)
+        elif run.start and run.start == run.total:
+            remark = f"offset {selection.request.offset} is past the last of {run.total}"
+        elif run.total == 0 and (names := column_names(source_of(query.records.value))):
+            remark = f"no rows; the columns are {', '.join(map(printable, names))}"
+        else:
+            continue
+        found.append(_about(selection.path_of(steps), remark))
+    most = 1 if is_brief else _MOST_REMARKS
+    if len(found) > most:
+        found[most:] = [f"and {plural(len(found) - most, 'other array')} with nothing to show"]
+    return found
+
+
+def _no_match(query: Query, is_brief: bool) -> str:
+    words = [f"none of {query.rejected.count} matches"]
+    for field, facts in () if is_brief else query.rejected.settle().items():
+        if values := summary(facts):
+            words.append(f"{printable(field.name)} has {values}")
+        elif facts.example:
+            words.append(f"{printable(field.name)} has values such as {spell_value(facts.example)}")
+    return "; ".join(words)

@@ -1,14 +1,13 @@
-"""render and view: shape a value, fit it to a budget, and write it in a format."""
+"""render and view: select from a value, fit that to a budget, and write it in a format."""
 
 import warnings
 from typing import Any, Literal, overload
 
 from toon._options import Hook, Pack, write_options
-from toon._prompt.formats import FORMATS, Format, check_format
-from toon._prompt.shape import Names, Where, checked_shape
-from toon._prompt.shaping import Shaped
+from toon._prompt.formats import FORMATS, Format, Reader, check_format, check_reader, contradiction
+from toon._prompt.page import Page, View, page_of
+from toon._prompt.request import Names, Request, Where, checked_request
 from toon._prompt.tokens import Tokenizer, counter_for
-from toon._prompt.viewing import View, render_text
 from toon._syntax import ValuePath
 from toon._values import copy_plain
 
@@ -20,7 +19,10 @@ def render(
     *,
     path: ValuePath | None = None,
     where: Where = None,
-    offset: int = 0,
+    find: str | None = None,
+    count_by: Names = None,
+    sort: Names = None,
+    offset: int | None = 0,
     limit: int | None = None,
     fields: Names = None,
     exclude: Names = None,
@@ -28,6 +30,8 @@ def render(
     digits: int | None = None,
     max_tokens: int | None = None,
     shorten: bool | None = None,
+    digest: bool | None = None,
+    reader: Reader = "large",
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -47,7 +51,10 @@ def render(
     *,
     path: ValuePath | None = None,
     where: Where = None,
-    offset: int = 0,
+    find: str | None = None,
+    count_by: Names = None,
+    sort: Names = None,
+    offset: int | None = 0,
     limit: int | None = None,
     fields: Names = None,
     exclude: Names = None,
@@ -55,6 +62,8 @@ def render(
     digits: int | None = None,
     max_tokens: int | None = None,
     shorten: bool | None = None,
+    digest: bool | None = None,
+    reader: Reader = "large",
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -73,7 +82,10 @@ def render(
     *,
     path: ValuePath | None = None,
     where: Where = None,
-    offset: int = 0,
+    find: str | None = None,
+    count_by: Names = None,
+    sort: Names = None,
+    offset: int | None = 0,
     limit: int | None = None,
     fields: Names = None,
     exclude: Names = None,
@@ -81,6 +93,8 @@ def render(
     digits: int | None = None,
     max_tokens: int | None = None,
     shorten: bool | None = None,
+    digest: bool | None = None,
+    reader: Reader = "large",
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -101,20 +115,10 @@ def render(
       0
       1
     """
-    check_format(format, (*FORMATS, "dict"))
-    shape = checked_shape(
-        path, where, offset, limit, fields, exclude, omit_empty, digits, max_tokens, shorten
-    )
-    options = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
-    counter = counter_for(tokenizer)
-    if format == "dict" and max_tokens is None:
-        return copy_plain(Shaped(obj, shape, options).data)
-    result = render_text(obj, _as_text(format), shape, options, counter)
-    if result.warning:
-        warnings.warn(result.warning, stacklevel=2)
-    return copy_plain(result.data) if format == "dict" else result.text
+    page = _page(needs_text=format != "dict", **locals())
+    if page.warning:
+        warnings.warn(page.warning, stacklevel=2)
+    return copy_plain(page.data) if format == "dict" else page.text
 
 
 def view(
@@ -123,7 +127,10 @@ def view(
     *,
     path: ValuePath | None = None,
     where: Where = None,
-    offset: int = 0,
+    find: str | None = None,
+    count_by: Names = None,
+    sort: Names = None,
+    offset: int | None = 0,
     limit: int | None = None,
     fields: Names = None,
     exclude: Names = None,
@@ -131,6 +138,8 @@ def view(
     digits: int | None = None,
     max_tokens: int | None = None,
     shorten: bool | None = None,
+    digest: bool | None = None,
+    reader: Reader = "large",
     tokenizer: Tokenizer = None,
     delimiter: str | None = None,
     indent: int | None = 2,
@@ -143,22 +152,24 @@ def view(
     sort_keys: bool = False,
     default: Hook = None,
 ) -> View:
-    """Return what `render` does, with the format that was written, its tokens and its cuts.
+    """Return what `render` does, with the format that it chose, its tokens, cuts and next page.
 
     >>> view({"ids": list(range(999))}, "auto", max_tokens=100).cuts[0].total
     999
     """
+    return _page(needs_text=True, **locals()).view()
+
+
+def _page(
+    obj: Any, format: str, reader: Reader, tokenizer: Tokenizer, needs_text: bool, **given: Any
+) -> Page:
     check_format(format, (*FORMATS, "dict"))
-    shape = checked_shape(
-        path, where, offset, limit, fields, exclude, omit_empty, digits, max_tokens, shorten
+    request = checked_request(
+        **{name: given.pop(name) for name in Request._fields if name in given}
     )
-    options = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
-    counter = counter_for(tokenizer)
-    result = render_text(obj, _as_text(format), shape, options, counter)
-    return View(result.text, result.format, counter.count(result.text), result.cuts)
-
-
-def _as_text(format: str) -> str:
-    return "json-compact" if format == "dict" else format
+    options = write_options(**given)
+    if warning := contradiction(format, options):
+        warnings.warn(warning, stacklevel=3)
+    check_reader(reader, format)
+    format = "json-compact" if format == "dict" and (needs_text or request.max_tokens) else format
+    return page_of(obj, format, request, options, counter_for(tokenizer), reader=reader)

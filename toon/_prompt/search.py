@@ -3,8 +3,44 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import NamedTuple
+
+from toon._prompt.cuts import Kept
 
 _STRIDE = 8  # No trial is more than this many times the size of one that fitted.
+_CHARACTERS = 3  # Of JSON for each token, as a first guess.
+HOPELESS = 400  # Characters of JSON for each token.
+
+
+class Trial(NamedTuple):
+    kept: Kept
+    size: int  # In characters of JSON.
+    tokens: int
+
+
+class Scale:
+    """Counts trial pages against a budget, each once."""
+
+    def __init__(self, budget: int, count: Callable[[Kept, bool], int], packs: bool) -> None:
+        self.budget = budget
+        self.count = count  # It is told if a page is so large that a sample may rule it out.
+        self.packs = packs  # The format says once what repeats, so more may take fewer tokens.
+        self.trials: dict[frozenset[object], Trial] = {}
+        self.largest = 0  # The size of a page that fitted.
+
+    def weigh(self, kept: Kept, size: int) -> Trial:
+        if (key := frozenset(kept.items())) not in self.trials:
+            is_huge = size > max(HOPELESS * self.budget, 2 * _STRIDE * self.largest)
+            trial = self.trials[key] = Trial(kept, size, self.count(kept, is_huge))
+            self.largest = max(self.largest, size if trial.tokens <= self.budget else 0)
+        return self.trials[key]
+
+    def likely_size(self) -> float:
+        """Guess how much fits, from the trial that came nearest."""
+        if not self.trials:
+            return _CHARACTERS * self.budget
+        nearest = min(self.trials.values(), key=lambda trial: abs(trial.tokens - self.budget))
+        return nearest.size * self.budget / (nearest.tokens or 1)
 
 
 class Ladder:

@@ -5,15 +5,17 @@ each of them apart, then ever more of everything. The search finds how many step
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count, islice
-from typing import Any
+from typing import Any, TypeAlias
 
-from toon._prompt.budget import CHARACTERS, Fit, Measure, Section
-from toon._prompt.cuts import ARRAYS, Edit, edit_of, start_of
-from toon._prompt.search import Ladder
+from toon._prompt.cuts import Kept
+from toon._prompt.layout import Layout
+from toon._prompt.patterns import ARRAYS
+from toon._prompt.search import Ladder, Scale, Trial
 from toon._syntax import CONTAINERS, Steps, is_inline, write_json
 
 # The keys that tell what a record is. The first of each kind is shown before anything else.
@@ -28,23 +30,30 @@ _TELLING = [
 _NEAR = 32  # Keys into an object that are searched for those.
 _SMALL = 12  # A record with so few keys is shown with all of them.
 _OPENING = 40  # Characters that a text starts with.
-_WORD = 200  # Characters. Up to this, a URL or a hash is shown whole or not at all.
+_WORD = 600  # Bytes. Up to this, a text with no space is a URL, a hash or the like.
+_NAMES_A_THING = re.compile(
+    r"(?i)(?:(?:id|name|path|file|ur[il]|href|cursor|token)s?|\Acontinue|\Anext)\Z"
+).search
 _FILLED, _WELL_FILLED = 0.85, 0.94
 _ROUNDS = 6
+
+Asked: TypeAlias = (
+    Callable[[Any, Any], bool] | None
+)  # Is a key, or its value, what was asked about?
 
 
 class _Part:
     """A value that can be cut. `weight` grows with its depth, and delays its steps."""
 
-    __slots__ = ("keys", "members", "shown", "steps", "value", "weight", "whole")
+    __slots__ = ("born", "is_atom", "keys", "shown", "steps", "value", "weight")
 
-    def __init__(self, value: Any, steps: Steps, weight: float) -> None:
-        self.whole = value
+    def __init__(self, value: Any, steps: Steps, weight: float, born: int) -> None:
         self.value: Any = value if type(value) in (dict, str, *ARRAYS) else write_json(value)
         self.keys: Iterator[Any] = iter(value) if type(value) is dict else count()
         self.steps = steps
         self.weight = weight
-        self.members: list[Any] = []
+        self.born = born  # How many steps come before it shows.
+        self.is_atom = type(value) is str and bool(steps) and _is_atom(value, steps)
         self.shown = 0
 
     @property
@@ -52,14 +61,25 @@ class _Part:
         return tuple([0 if type(step) is int else step for step in self.steps])
 
 
+def _is_atom(text: str, steps: Steps) -> bool:
+    """Half an id, a name, a path or a cursor is of no use, so it is shown whole or not at all."""
+    if len(text) > 8 * _WORD or "\n" in text:
+        return False
+    key = next((step for step in reversed(steps) if type(step) is str), "")
+    if " " in text:
+        return len(text) <= _WORD // 2 and bool(_NAMES_A_THING(key))
+    return len(text.encode()) <= _WORD or bool(_NAMES_A_THING(key))
+
+
 class _Reveal:
     """The steps for one value. `caps` ends the growth of the parts of a pattern."""
 
-    def __init__(self, data: Any, main: Steps | None, short: int, caps: dict[Steps, int]) -> None:
-        self.main = main
+    def __init__(self, layout: Layout, asked: Asked, short: int, caps: dict[Steps, int]) -> None:
+        self.main = layout.main
+        self.asked = asked
         self.short = short  # Characters. A string of so few is never cut.
         self.caps = caps
-        self.root = _Part(data, (), 1)
+        self.parts = [_Part(layout.data, (), 1, -1)]
         self.log: list[tuple[_Part, int]] = []
         self.sizes = [0]  # After each step.
         self.stops = [0]  # The steps after which like parts are alike, so tables stay tables.
@@ -70,7 +90,7 @@ class _Reveal:
 
     def stages(self) -> Iterator[int]:
         """Take the steps, and yield the size at each stop."""
-        self.open(self.root, True)
+        self.open(self.parts[0], True)
         while True:
             is_stop = not self.waiting or self.waiting[0][0] > self.rank or self.rank < 1
             if len(self.log) > self.stops[-1] and (
@@ -82,8 +102,6 @@ class _Reveal:
                 return
             self.rank, _, part = heappop(self.waiting)
             if self.grow(part, type(part.value) in ARRAYS or part.steps == self.main):
-                while self.is_word(part) and self.grow(part, False):
-                    pass
                 self.schedule(part)
 
     def open(self, part: _Part, is_telling: bool) -> None:
@@ -106,7 +124,12 @@ class _Reveal:
             first = [*islice(value, _NEAR)].index(keys[-1]) + 1 if keys else _SMALL
             first = len(value) if is_record and len(value) <= _SMALL else first
         elif type(value) is str:
-            first = 2 * _OPENING if is_telling else 0 if self.is_word(part) else _OPENING
+            first = 2 * _OPENING if is_telling else 0 if part.is_atom else _OPENING
+        if self.asked and is_telling and type(value) is not str and part.steps != self.main:
+            members = value.items() if type(value) is dict else enumerate(value)
+            for at, (key, item) in enumerate(islice(members, 2 * _NEAR)):
+                if self.asked(key, item):
+                    keys, first = [*keys, key], max(first, at + 1)
         while part.shown < first and self.grow(part, part.steps == self.main, keys):
             pass
         self.schedule(part)
@@ -116,19 +139,18 @@ class _Reveal:
         if shown == len(value) or (self.caps and shown >= self.caps.get(part.pattern, shown + 1)):
             return False
         if type(value) is str:
-            more = shown + shown // 8 + 4
+            more = len(value) if part.is_atom else shown + shown // 8 + 4
             self.step(part, len(value) if more + 6 > len(value) else more, more - shown)
             return True
         key = next(part.keys)
         item: Any = value[key]
-        if can_be_cut := self.can_be_cut(item):
-            weight = 1 if part.steps == self.main else 2 * part.weight
-            item = _Part(item, (*part.steps, key), weight)
-        part.members.append(item)
-        size = len(item) if type(item) is str else 5
+        can_be_cut = self.can_be_cut(item)
+        size = len(item) if type(item) is str and not can_be_cut else 5
         self.step(part, shown + 1, size + (len(key) + 4 if type(key) is str else 1))
         if can_be_cut:
-            self.open(item, is_telling or key in telling_keys)
+            weight = 1 if part.steps == self.main else 2 * part.weight
+            self.parts.append(inner := _Part(item, (*part.steps, key), weight, len(self.log) - 1))
+            self.open(inner, is_telling or key in telling_keys)
         return True
 
     def step(self, part: _Part, shown: int, size: int) -> None:
@@ -164,9 +186,6 @@ class _Reveal:
         is_flat = len(value) < 5 and is_inline(value.values() if kind is dict else value)
         return not is_flat or len(write_json(value)) > min(self.short, _OPENING)
 
-    def is_word(self, part: _Part) -> bool:
-        return type(part.value) is str and len(part.value) <= _WORD and " " not in part.value
-
     def telling_keys(self, obj: dict[str, Any], is_record: bool) -> list[str]:
         """Return the keys, in order, that hold a telling value or an object with one."""
         near = tuple(islice(obj, _NEAR))
@@ -184,31 +203,24 @@ class _Reveal:
             self.telling[near] = [key for key in near if key in found]
         return self.telling[near]
 
-    def after(self, steps: int) -> tuple[Any, dict[Steps, Edit]]:
-        shown, edits = dict(self.log[:steps]), {}
-
-        def build(part: _Part) -> Any:
-            value, kept = part.value, shown.get(part, 0)
-            if kept < len(value):
-                is_run = not part.steps or part.steps == self.main
-                edits[part.steps] = edit_of(value, kept, is_run)
-            if type(value) is str:
-                return start_of(value, kept) if kept < len(value) else part.whole
-            items = [build(m) if type(m) is _Part else m for m in part.members[:kept]]
-            return dict(zip(value, items, strict=False)) if type(value) is dict else items
-
-        return build(self.root), edits
+    def after(self, steps: int) -> Kept:
+        shown = dict(self.log[:steps])
+        return {
+            part.steps: shown.get(part, 0)
+            for part in self.parts
+            if part.born < steps and shown.get(part, 0) < len(part.value)
+        }
 
 
-def shortened(data: Any, main: Section | None, budget: int, measure: Measure, short: int) -> Fit:
+def shortened(layout: Layout, scale: Scale, asked: Asked, short: int) -> Trial:
     """Return as much as fits, or else the least that could be shown."""
     caps: dict[Steps, int] = {}
-    fits = []
+    budget, trials = scale.budget, []
     for _ in range(_ROUNDS):
-        reveal = _Reveal(data, main[0] if main else None, short, caps)
-        steps, fit = _search(reveal, budget, measure)
-        fits.append(fit)
-        if _FILLED * budget <= fit.tokens <= budget or not fit.edits:
+        reveal = _Reveal(layout, asked, short, caps)
+        steps, trial = _search(reveal, scale)
+        trials.append(trial)
+        if _FILLED * budget <= trial.tokens <= budget or not trial.kept:
             break
         if short > 16:  # Strings that were left whole may be in the way.
             short = 16
@@ -217,25 +229,21 @@ def shortened(data: Any, main: Section | None, budget: int, measure: Measure, sh
             caps[part.pattern] = dict(reveal.log[:steps]).get(part, 0)
         else:
             break
-    return max(fits, key=lambda fit: fit.tokens if fit.tokens <= budget else -fit.tokens)
+    return max(trials, key=lambda trial: trial.tokens if trial.tokens <= budget else -trial.tokens)
 
 
-def _search(reveal: _Reveal, budget: int, measure: Measure) -> tuple[int, Fit]:
-    known: dict[int, Fit] = {}
+def _search(reveal: _Reveal, scale: Scale) -> tuple[int, Trial]:
+    @cache
+    def trial(steps: int) -> Trial:
+        return scale.weigh(reveal.after(steps), reveal.sizes[steps])
 
-    def trial(steps: int) -> Fit:
-        if steps not in known:
-            data, edits = reveal.after(steps)
-            known[steps] = Fit(data, edits, measure(data, edits))
-        return known[steps]
-
-    stops, ladder = reveal.stops, Ladder(reveal.stages())
+    budget, stops, ladder = scale.budget, reveal.stops, Ladder(reveal.stages())
     rung = ladder.highest(
-        lambda at: trial(stops[at]).tokens, budget, CHARACTERS * budget, 0, _WELL_FILLED
+        lambda at: trial(stops[at]).tokens, budget, scale.likely_size(), 0, _WELL_FILLED
     )
     steps = stops[rung]
     if ladder.has(rung + 1) and (not rung or trial(steps).tokens < _FILLED * budget):
         single = Ladder(reveal.sizes[1 : stops[rung + 1] + 1])
-        aim = reveal.sizes[steps] + CHARACTERS * (budget - trial(steps).tokens)
+        aim = scale.likely_size()
         steps = single.highest(lambda at: trial(at).tokens, budget, aim, steps, _WELL_FILLED)
     return steps, trial(steps)

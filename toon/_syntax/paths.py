@@ -1,6 +1,7 @@
 """Paths, such as runs[0].results: how we print them, and the one way that they are followed."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
@@ -12,7 +13,7 @@ Steps: TypeAlias = tuple[str | int, ...]  # Keys and indexes.
 EVERY: Any = ...  # The step [*]: each element of an array, or each value of an object.
 
 _STEP = re.compile(
-    r"""\.?+(?:\[(?:([0-9]{1,18})|(\*?)|('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))\]|([^.\[]++))"""
+    r"""\.?+(?:\[(?:(-?[0-9]{1,18})|(\*?)|('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))\]|([^.\[]++))"""
 ).match
 _MOST_KEYS = 30
 
@@ -65,12 +66,31 @@ def rest_after(path: ValuePath, key: str) -> str | None:
     return None
 
 
+def is_glob(step: object) -> bool:
+    return type(step) is str and ("*" in step or "?" in step)
+
+
+def glob_matches(glob: str, key: str) -> bool:
+    first, *middle = [re.escape(part).replace(r"\?", ".") for part in glob.split("*")]
+    last = f".*{middle.pop()}" if middle else ""
+    # Taking each middle part at its first place, for good, keeps the time linear.
+    pattern = first + "".join(f"(?>.*?{part})" for part in middle) + last
+    return bool(re.fullmatch(pattern, key, re.DOTALL))
+
+
+def may_lead_to(path: ValuePath, key: str) -> bool:
+    """Tell whether following `path` from an object could need the value of `key`."""
+    step = first_step(path)[0]
+    return step in (EVERY, "$") or is_glob(step) or rest_after(path, key) is not None
+
+
 def resolve(
     value: Any, path: ValuePath, opened: Callable[[Any], Any] = lambda value: value
 ) -> Found | Iterator[Found]:
-    """Return what is at `path`; an iterator if it has a [*]. `opened` gives a value's outside.
+    """Return what is at `path`; an iterator if it has a [*] or a glob.
 
-    A dot separates two keys. Only where that leads nowhere may it be part of one.
+    `opened` gives a value's outside. A dot separates two keys, and only where that leads nowhere
+    may it be part of one. A first step of $ is the root, unless there is such a key.
     """
     misses: list[Found] = []
 
@@ -78,20 +98,19 @@ def resolve(
         if not rest:
             return Found(steps, value)
         outside = opened(value)
+        for key, item, remaining in _leads(outside, rest):
+            if (result := follow(item, remaining, (*steps, key))) is not None:
+                return result
         step, after = first_step(rest)
-        is_star = (
-            step == "*" and type(rest) is str and not (type(outside) is dict and step in outside)
-        )
-        if (step is EVERY or is_star) and (members := _members(outside)) is not None:
+        if (members := _members(outside, step, type(rest) is str)) is not None:
             results = (follow(item, after, (*steps, key)) for key, item in members)
             found = chain.from_iterable([r] if type(r) is Found else r or () for r in results)
             before = len(misses)
             first = [*islice(found, 1)]
             return chain(first, found) if first or len(misses) == before else None  # type: ignore[arg-type]
-        for key, item, remaining in _leads(outside, rest):
-            if (result := follow(item, remaining, (*steps, key))) is not None:
-                return result
         misses.append(Found(steps, outside))
+        if rest is path and step == "$" and type(rest) is str:
+            return follow(value, after, steps)
         return Found(steps, value) if rest == "." else None
 
     if not isinstance(path, str | Sequence):
@@ -102,25 +121,34 @@ def resolve(
     return result
 
 
-def _members(outside: Any) -> Iterable[tuple[str | int, Any]] | None:
-    if type(outside) is dict:
-        return outside.items()
+def _members(outside: Any, step: Any, globs: bool) -> Iterable[tuple[str | int, Any]] | None:
+    """Return the members that `step` stands for, if it may stand for several."""
+    is_object = type(outside) is dict
+    if step is not EVERY and not (globs and is_glob(step) and not (is_object and step in outside)):
+        return None
+    if step not in (EVERY, "*"):
+        keys = [key for key in outside if glob_matches(step, key)] if is_object else []
+        return [(key, outside[key]) for key in keys] or None
+    if is_object:
+        return outside.items()  # type: ignore[no-any-return]
     return enumerate(outside) if isinstance(outside, list | tuple | Iterator) else None
 
 
 def _leads(outside: Any, path: ValuePath) -> Iterator[tuple[str | int, Any, ValuePath]]:
     step, after = first_step(path)
-    if type(outside) is dict:
+    if type(outside) is dict and step is not EVERY:
         if type(step) is str and step in outside:
             yield step, outside[step], after
         for key in outside:
             rest = None if key == step else rest_after(path, key)
             if rest is not None and (rest != path or (rest[0] == "." and step is not None)):
                 yield key, outside[key], rest
-    elif isinstance(outside, list | tuple | Iterator) and re.fullmatch("[0-9]{1,18}", str(step)):
+    elif isinstance(outside, list | tuple | Iterator) and re.fullmatch("-?[0-9]{1,18}", str(step)):
         index = int(str(step))
-        for item in islice(outside, index, index + 1):
-            yield index, item, after
+        if index >= 0:
+            yield from ((index, item, after) for item in islice(outside, index, index + 1))
+        elif len(last := deque(enumerate(outside), -index)) == -index:
+            yield *last[0], after
 
 
 def array_at(value: Any, path: ValuePath) -> Found:

@@ -1,7 +1,7 @@
 """Python's objects to plain data. docs/types.md lists the mappings."""
 
 from toon._values.direct import direct_form
-from toon._values.laziness import Elements, lazy, opened, settled, source_of
+from toon._values.laziness import Elements, Lazy, lazy, opened, settled, source_of
 from toon._values.normalise import copy_plain, plain, plain_rows, row_source, spooled
 from toon._values.plainness import is_plain
 from toon._values.table import Table
@@ -9,6 +9,7 @@ from toon._values.table_rows import column_names
 
 __all__ = [
     "Elements",
+    "Lazy",
     "Table",
     "column_names",
     "copy_plain",

@@ -1,7 +1,7 @@
 """Values that are converted only as far as someone looks, and only once."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from itertools import islice
 from typing import Any
 
 from toon._errors import Fault, ToonEncodeError
@@ -61,35 +61,44 @@ class Lazy:
             return {key: self.member(key, value[key], is_borrowed) for key in keys}
         if type(value) is Table:
             total = _length(value.rows) if value.count is None else value.count
-            return Elements(self, table_records(value, format_path(self.steps)), total, True)
+            records = table_records(value, format_path(self.steps))
+            return Elements(self.members(records, True), total, _length(value.rows) is not None)
         if type(value) in (list, tuple):
-            return Elements(self, [*value] if is_borrowed else value, len(value), is_borrowed)
+            items = [*value] if is_borrowed else value
+            return Elements(self.members(items, is_borrowed), len(value), True)
         if type(value) is not Unordered and isinstance(value, Iterator):
-            return Elements(self, value, _length(source), is_borrowed or value is source)
+            total = _length(source)
+            members = self.members(value, is_borrowed or value is source)
+            return Elements(members, total, total is not None)
         return walk.value(source, value)  # A set has no first members until it is in order.
+
+    def members(self, items: Iterable[Any], is_borrowed: bool) -> Iterator[Any]:
+        numbered = enumerate(items)
+        while found := self.run(lambda _: next(numbered, None)):
+            index, item = found
+            yield self.member(index, item, is_borrowed)
 
 
 class Elements:
-    """The elements of a lazy array, which can be read once."""
+    """The elements of a lazy array. Iterating uses them up, and `ahead` does not."""
 
-    def __init__(
-        self, array: Lazy, items: Iterable[Any], total: int | None, is_borrowed: bool
-    ) -> None:
-        self.array = array
-        self.items = enumerate(items)
+    def __init__(self, items: Iterator[Any], total: int | None, is_held: bool) -> None:
+        self.items = items
         self.total = total  # None if only reading them all would tell.
-        self.is_borrowed = is_borrowed
+        self.is_held = is_held  # Its owner has all of it in memory, so reading uses nothing up.
+        self.seen: deque[Any] = deque()
 
     def __iter__(self) -> "Elements":
         return self
 
     def __next__(self) -> Any:
-        index, item = self.array.run(lambda _: next(self.items))
-        return self.array.member(index, item, self.is_borrowed)
+        return self.seen.popleft() if self.seen else next(self.items)
 
-    def skip(self, count: int) -> int:
-        """Pass over some elements unconverted, and return how many there were."""
-        return int(self.array.run(lambda _: sum(1 for _ in islice(self.items, count))))
+    def ahead(self) -> Iterator[Any]:
+        yield from [*self.seen]
+        for item in self.items:
+            self.seen.append(item)
+            yield item
 
 
 def lazy(obj: Any, options: WriteOptions) -> Any:

@@ -1,12 +1,13 @@
 """The flags that every tool shares."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from toon._prompt import FORMATS
+from toon._prompt import FORMATS, READERS
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +52,7 @@ def _add_when_parsing(parser: argparse.ArgumentParser) -> None:
     def add_the_rest(words: Sequence[str]) -> None:
         stems = {word.partition("=")[0] for word in words if word.startswith("--") and word != "--"}
         for name, details in _YIELDING.items():
-            flag = f"--{name}"
+            flag = f"--{name.replace('_', '-')}"
             # It would make a working abbreviation ambiguous.
             if not any(flag != stem and flag.startswith(stem) for stem in stems):
                 with suppress(argparse.ArgumentError):
@@ -59,17 +60,31 @@ def _add_when_parsing(parser: argparse.ArgumentParser) -> None:
                         flag, dest=PREFIX + name, default=argparse.SUPPRESS, **details
                     )
 
-    def wrap(method: Callable[..., Any]) -> Callable[..., Any]:
+    def wrap(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
         def wrapped(*given: Any, **named: Any) -> Any:
-            words = given[0] if given else named.get("args")
-            add_the_rest(sys.argv[1:] if words is None else words)
-            return method(*given, **named)
+            words = given[0] if given else named.pop("args", None)
+            words = list(sys.argv[1:] if words is None else words)
+            add_the_rest(words)
+            if name == "format_help":
+                return method()
+            is_ours = any(action.dest == PREFIX + "sort" for action in group._group_actions)
+            return method(_joined(words) if is_ours else words, *given[1:], **named)
 
         return wrapped
 
     group = parser.add_argument_group("selection", conflict_handler="error")
     for name in ("parse_known_args", "parse_known_intermixed_args", "format_help"):
-        setattr(parser, name, wrap(getattr(parser, name)))
+        setattr(parser, name, wrap(name, getattr(parser, name)))
+
+
+def _joined(words: list[str]) -> list[str]:
+    """In `--sort -stars`, argparse would take the value for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--sort"] and word[:2] != "--" and "--" not in joined:
+            word = f"{joined.pop()}={word}"
+        joined.append(word)
+    return joined
 
 
 def _adder(group: Any) -> Callable[..., None]:
@@ -96,15 +111,26 @@ def at_least(least: int) -> Callable[[str], int]:
     return whole_number
 
 
+def _offset(text: str) -> int:
+    if not re.fullmatch("-?[0-9]+", text):
+        raise argparse.ArgumentTypeError(f"needs a whole number, not {text!r}")
+    return int(text)
+
+
 PREFIX = "toon_"  # Of these flags' attributes, which must not be taken for a tool's own.
 _SWITCH = argparse.BooleanOptionalAction
 _YIELDING: dict[str, dict[str, Any]] = {
     "outline": {"action": "store_true", "help": "print a map of the paths instead of the data"},
     "path": {"metavar": "A.B[0]", "help": "take only the value at this path"},
     "where": {"action": "append", "metavar": "A=B", "help": "keep the records that meet this"},
-    "offset": {"type": at_least(0), "metavar": "N", "help": "skip N records, keys or characters"},
+    "find": {"metavar": "TEXT", "help": "keep the records that have this text in any value"},
+    "count_by": {"action": "append", "metavar": "A,B", "help": "count the records for each value"},
+    "sort": {"action": "append", "metavar": "A,-B", "help": "order by these; - is descending"},
+    "offset": {"type": _offset, "metavar": "N", "help": "skip N records; -N takes the last N"},
     "exclude": {"action": "append", "metavar": "A,*_B", "help": "drop these keys at any depth"},
     "digits": {"type": at_least(1), "metavar": "N", "help": "round floats to N significant digits"},
     "shorten": {"action": _SWITCH, "help": "to fit --max-tokens, cut inside records too"},
+    "digest": {"action": _SWITCH, "help": "state facts about all records, if some are left out"},
+    "reader": {"choices": READERS, "help": "small: write only what a small model reads well"},
     "legend": {"action": _SWITCH, "help": "explain the marks of packed or dense text on top"},
 }

@@ -9,11 +9,11 @@ from toon._errors import plural
 from toon._options import WriteOptions, write_options
 from toon._prompt import (
     FORMATS,
-    Shape,
-    checked_shape,
+    Request,
+    checked_request,
     counter_for,
     outermost_arrays,
-    render_text,
+    page_of,
     write_outline,
 )
 from toon._steps import write_pieces
@@ -45,7 +45,7 @@ def emit(
     console = Console(app, args)
     with console.exit_on_failure():
         printer = Printer(args, console, default_fields)
-        format = printer.setting("format", getattr(args, "format", None), default_format)
+        format = printer.format(default_format)
         printer.print(data, format, write_options(delimiter=printer.setting("delimiter")))
 
 
@@ -59,39 +59,39 @@ class Printer:
         self.flag = vars(args).get
         self.console = console
         self.config = Config(console.app)
-        self.shape = self.shape_from_flags(default_fields)
+        self.request = self.request_from_flags(default_fields)
         self.rows = 0
 
-    def shape_from_flags(self, default_fields: str | Iterable[str] | None) -> Shape:
-        flag, is_default = self.flag, self.flag("fields") is None
+    def request_from_flags(self, default_fields: str | Iterable[str] | None) -> Request:
+        flag, is_default = self.flag, not self.flag("fields")
         if flag("full"):
-            return checked_shape(flag(PREFIX + "path"))
-        shape = checked_shape(
-            flag(PREFIX + "path"),
-            flag(PREFIX + "where"),
-            flag(PREFIX + "offset") or 0,
-            flag("limit"),
-            flag("fields")
-            if not is_default
-            else None
-            if flag(PREFIX + "outline")
-            else default_fields or None,
-            ",".join(flag(PREFIX + "exclude") or ()),
-            bool(flag("omit_empty")),
-            flag(PREFIX + "digits"),
-            flag("max_tokens"),
-            flag(PREFIX + "shorten"),
+            return checked_request(path=flag(PREFIX + "path"))
+        names = ("path", "where", "find", "offset", "digits", "shorten", "digest")
+        given: dict[str, Any] = {name: flag(PREFIX + name) for name in names}
+        for name in ("count_by", "sort", "exclude"):
+            given[name] = ",".join(flag(PREFIX + name) or ())
+        request = checked_request(
+            limit=flag("limit"),
+            fields=flag("fields") or (None if flag(PREFIX + "outline") else default_fields),
+            omit_empty=bool(flag("omit_empty")),
+            max_tokens=flag("max_tokens"),
+            **given,
         )
-        return shape._replace(fields_may_be_absent=is_default)
+        return request._replace(fields_may_be_absent=is_default and bool(request.fields))
 
     def setting(self, key: str, flag: str | None = None, default: str | None = None) -> Any:
         setting = self.config.find(key, flag, default)
         self.console.say(Level.DEBUG, f"output.{key} = {setting.value}  ({setting.source})")
         return checked(key, setting)
 
+    def format(self, default: str) -> str:
+        """--reader small asks for auto, and outranks the config as any flag does."""
+        implied = "auto" if self.flag(PREFIX + "reader") == "small" else None
+        return str(self.setting("format", self.flag("format") or implied, default))
+
     def can_stream(self, format: str) -> bool:
         """A selection, a budget and statistics each have to see all the rows."""
-        is_whole = self.shape._replace(fields_may_be_absent=False) == Shape()
+        is_whole = self.request == Request()
         return (
             is_whole
             and format in ("toon", "jsonl")
@@ -100,17 +100,18 @@ class Printer:
 
     def gathers(self, format: str) -> bool:
         """Tell whether printing a stream would hold all of it."""
-        return (
-            self.shape.limit is None and not self.shape.max_tokens and not self.can_stream(format)
-        )
+        request = self.request
+        if request.count_by or request.limit is not None:
+            return False
+        return bool(request.sort) or not (request.max_tokens or self.can_stream(format))
 
     def print(self, data: Any, format: str, options: WriteOptions) -> None:
-        must_count = self.flag("stats") or self.shape.max_tokens or format == "auto"
+        must_count = self.flag("stats") or self.request.max_tokens or format == "auto"
         tokenizer = self.flag("tokenizer")
         counter = counter_for(
             self.setting("tokenizer", tokenizer) if must_count or tokenizer else None
         )
-        rendered = None
+        page = None
         options = options._replace(legend=self.flag(PREFIX + "legend"))
         with self.console.timing("writing"):
             if self.flag(PREFIX + "outline"):
@@ -120,26 +121,29 @@ class Printer:
                     )
                 format, pieces = (
                     "toon",
-                    iter([write_outline(data, self.shape, counter, "\n"), "\n"]),
+                    iter([write_outline(data, self.request, counter, "\n"), "\n"]),
                 )
             elif isinstance(data, Iterator) and self.can_stream(format):
                 pieces = _stream(self.counted(row_source(data) or data), format, options)
             else:
-                rendered = render_text(data, format, self.shape, options, counter, end="\n")
-                self.rows = sum(len(array) for _, array in outermost_arrays(rendered.data))
-                format = rendered.format
-                pieces = iter([rendered.text, "\n"] if rendered.text or format != "jsonl" else [])
+                reader: Any = self.flag(PREFIX + "reader") or "large"
+                page = page_of(
+                    data, format, self.request, options, counter, reader=reader, end="\n"
+                )
+                self.rows = sum(len(array) for _, array in outermost_arrays(page.data))
+                format = page.format
+                pieces = iter([page.text, "\n"] if page.text or format != "jsonl" else [])
             size, tokens = self.write(pieces, counter.count)
-        if rendered and rendered.warning:
-            self.console.lost_data(rendered.warning)
-        if rendered and self.flag("stats"):
+        if page and page.warning:
+            self.console.lost_data(page.warning)
+        if page and self.flag("stats"):
             from toon._prompt import compare_plain, draw
 
-            comparison = compare_plain(rendered.data, options, counter)
+            comparison = compare_plain(page.data, options, counter)
             for line in draw(comparison, getattr(sys.stderr, "encoding", None)).split("\n"):
                 self.console.show(line)
         if self.console.level > Level.QUIET:
-            notes = f" ({'; '.join(rendered.notes)})" if rendered and rendered.notes else ""
+            notes = f" ({'; '.join(page.notes)})" if page and page.notes else ""
             self.summarise(format, f"{notes}, {counter.describe(tokens)}", tokens, size)
 
     def summarise(self, format: str, details: str, tokens: int, size: int) -> None:

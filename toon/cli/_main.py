@@ -8,7 +8,7 @@ from typing import Any
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._options import write_options
-from toon._prompt import TOON_FORMATS
+from toon._prompt import TOON_FORMATS, Request
 from toon.cli._arguments import PREFIX
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
@@ -58,6 +58,7 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
         delimiter=printer.setting("delimiter", args.delimiter),
         indent=args.indent or 2,
         canonical=args.canonical,
+        pack=format == "auto" and args.pack and not args.dense,
         comment=args.comment,
         spaced=args.spaced,
     )
@@ -67,17 +68,21 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
         raise ToonError("stdin is closed; name a file or pipe data in")
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if from_stdin else stack.enter_context(open(args.file, "rb"))
-        path = printer.shape.path
+        path = printer.request.path
         is_gathered = printer.gathers(format) or bool(path and not decoding)
         source = Source(file, args.max_size, is_gathered, _between_reads(console))
         is_read = False
         try:  # Rows are read while they are written, so a fault in the input may arise in either.
             with console.timing("reading"):
-                lazily = decoding and format == "jsonl" and not args.repair
+                keys = _plain_keys(str(path or ""))
+                lazily = decoding and format == "jsonl" and not args.repair and keys is not None
                 lazily = lazily and not printer.flag(PREFIX + "outline")
                 data = _read(source, args, decoding, (path or "") if lazily else None, console)
-            if lazily:  # The reader has followed the path.
-                printer.shape = printer.shape._replace(path=None)
+            if lazily and printer.request == Request(path):  # The reader has followed the path.
+                printer.request = Request()
+            elif lazily:  # The other flags may spell the path out, so put the rows back there.
+                for key in reversed(keys or ()):
+                    data = {key: data}
             is_read = True
             printer.print(data, format, options)
         except ToonDecodeError as error:
@@ -86,6 +91,12 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
             if is_read and not isinstance(error, TooLarge):
                 raise
             raise ToonError(f"{name}: {error}") from error
+
+
+def _plain_keys(path: str) -> list[str] | None:
+    """Return the keys of a path that has nothing else. Only such a path can be streamed."""
+    keys = path.split(".") if path else []
+    return keys if all(keys) and not set(path) & set("[*?$") else None
 
 
 def _is_decoding(args: argparse.Namespace) -> bool:
@@ -98,22 +109,23 @@ def _is_decoding(args: argparse.Namespace) -> bool:
 
 def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
     """A flag for a TOON style outranks the environment and the config, as any flag does."""
-    format: str = printer.setting("format", args.format, "json" if decoding else "toon")
+    format = printer.format("json" if decoding else "toon")
+    is_named = args.format or printer.flag(PREFIX + "reader") == "small"
     flag, packed = ("--dense", "toon-dense") if args.dense else ("--pack", "toon-packed")
     packs = args.pack or args.dense
     if args.canonical and (packs or args.format in TOON_FORMATS[1:]):
         raise UsageError("--canonical cannot be packed: the official encoder never packs")
-    if args.format is None:
+    if not is_named:
         if decoding:
             format = "json" if format in _MAY_BE_TOON else format
         elif packs or args.canonical:
             format = "toon"
-    if packs and format not in TOON_FORMATS:
+    if packs and format not in _MAY_BE_TOON:
         cure = "to read packed text, pass --unpack" if decoding else "drop one"
         raise UsageError(f"{flag} writes TOON, but the output is {format}; {cure}")
     if args.comment is not None and format not in _MAY_BE_TOON:
         printer.console.lost_data(f"{format} has no comments, so --comment is left out")
-    return packed if packs and format != "toon-dense" else format
+    return packed if packs and format not in ("toon-dense", "auto") else format
 
 
 def _read(
