@@ -1,5 +1,7 @@
 """Values made of the format's own awkward characters, in shapes that really form tables."""
 
+import random
+
 from hypothesis import strategies as st
 
 PIECES = [
@@ -26,11 +28,12 @@ styles = st.fixed_dictionaries(
 def records(draw, keys, cells, ragged):
     """Draw a list or an object of records that share a shape."""
 
+    key_lists = st.lists(keys, min_size=1, max_size=4, unique=True)
+
     def shape(depth):
-        names = draw(st.lists(keys, min_size=1, max_size=4, unique=True))
         return {
             name: shape(depth + 1) if depth < 2 and draw(st.integers(0, 4)) == 4 else draw(cells)
-            for name in names
+            for name in draw(key_lists)
         }
 
     def record(model):
@@ -87,16 +90,38 @@ LONG = [
     "a sentence, long enough to deserve a name",
     '{"long": "text that looks like JSON, at length"}',
 ]
-dense_keys = st.sampled_from(["id", "name", "some_longer_key", "another_long_key", *MARKS]) | keys
-dense_scalars = st.sampled_from(LONG) | st.sampled_from([*MARKS, 1, 1.0, True, 0, None]) | scalars
+PLAIN_KEYS = ["id", "name", "some_longer_key", "another_long_key"]
+LOOKALIKES = [1, 1.0, True, 0, False, None]
+dense_keys = st.sampled_from(PLAIN_KEYS + MARKS) | keys
+dense_scalars = st.sampled_from(LONG) | st.sampled_from(MARKS + LOOKALIKES) | scalars
 
 
-@st.composite
-def repetitive(draw):
-    """Draw a few values and keys, and grow a document from them by a drawn seed."""
-    pool = draw(st.lists(values_of(dense_keys, dense_scalars), min_size=2, max_size=5)) + LONG[:2]
-    names = draw(st.lists(dense_keys, min_size=3, max_size=9, unique=True))
-    rng = draw(st.randoms(use_true_random=True))
+def repetitive():
+    """Draw only a seed, since drawing a whole document would take longer than any test of it."""
+    return st.integers(0, 2**32).map(grow_repetitive)
+
+
+def grow_repetitive(seed):
+    """Grow a document from a few values and keys."""
+    rng = random.Random(seed)
+
+    def text():
+        return "".join(rng.choices(PIECES, k=rng.randrange(5)))
+
+    def key():
+        return rng.choice([rng.choice(PLAIN_KEYS), rng.choice(MARKS), text()])
+
+    def value(depth):
+        kind = rng.randrange(5 if depth > 1 else 7)
+        if kind == 5:
+            return [value(depth + 1) for _ in range(rng.randrange(4))]
+        if kind == 6:
+            return {key(): value(depth + 1) for _ in range(rng.randrange(4))}
+        number = rng.choice([rng.randint(-9, 99), rng.getrandbits(70), rng.uniform(-99, 99)])
+        return [rng.choice(LONG), rng.choice(MARKS), rng.choice(LOOKALIKES), number, text()][kind]
+
+    pool = [value(0) for _ in range(rng.randint(2, 5))] + LONG[:2]
+    names = [*dict.fromkeys([key() for _ in range(rng.randint(3, 9))] + PLAIN_KEYS[:3])]
 
     def maker(depth):
         """Return a function from a record's number to a value of one kind."""
