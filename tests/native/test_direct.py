@@ -3,9 +3,6 @@
 import dataclasses
 import datetime as dt
 import enum
-import gc
-import sys
-import tracemalloc
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,6 +14,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
+from tests.native.leaks import leaks
 from tests.native.test_equality import assert_same
 from tests.support import nested, package
 from toon import _native
@@ -295,23 +293,5 @@ CALLS = {
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_nothing_leaks(call):
-    def in_use():
-        # The cache of attributes keeps each fresh name that datetime asks a time zone for.
-        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
-        gc.collect()
-        held = [VALUE, ROW, ROW.a, Pair, Mixed.TEXT.value, *ZONED, ZONED[1].tzinfo, *ENDS[1:]]
-        held += [direct_form(Pair), ROW.a.a.int, DAY]
-        counts = sum(map(sys.getrefcount, held))
-        return sys.getallocatedblocks(), tracemalloc.get_traced_memory()[0] / 16, counts
-
-    def growth():
-        before = in_use()
-        for _ in range(150):
-            call()
-        return max(after - first for first, after in zip(before, in_use(), strict=True))
-
-    tracemalloc.start()
-    try:  # A leak grows in every round. The interpreter's own buffers grow only now and then.
-        assert any(growth() < 75 for _ in range(3))
-    finally:
-        tracemalloc.stop()
+    held = [VALUE, ROW, ROW.a, Pair, Mixed.TEXT.value, *ZONED, ZONED[1].tzinfo, *ENDS[1:]]
+    assert not leaks(call, [*held, direct_form(Pair), ROW.a.a.int, DAY])

@@ -1,9 +1,6 @@
 """Leaks and threads."""
 
-import gc
-import sys
 import sysconfig
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from functools import partial
@@ -11,6 +8,7 @@ from functools import partial
 import pytest
 
 import toon
+from tests.native.leaks import leaks
 from tests.support import python
 from toon import _native
 from toon._syntax.digits import _read_exact
@@ -72,22 +70,14 @@ CALLS = {
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_nothing_leaks(call):
-    def in_use():
-        gc.collect()
-        held = sum(map(sys.getrefcount, [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT, HOOK]))
-        return sys.getallocatedblocks(), tracemalloc.get_traced_memory()[0] / 16, held
+    assert not leaks(partial(call, _native), [VALUE, ROWS, ROWS[0], ROWS[0]["name"], TEXT, HOOK])
 
-    def growth():
-        before = in_use()
-        for _ in range(200):
-            call(_native)
-        return max(after - first for first, after in zip(before, in_use(), strict=True))
 
-    tracemalloc.start()
-    try:  # A leak grows in every round. The interpreter's own buffers grow only now and then.
-        assert any(growth() < 100 for _ in range(3))
-    finally:
-        tracemalloc.stop()
+@pytest.mark.parametrize("make", [object, lambda: VALUE], ids=["memory", "a reference"])
+def test_a_leak_would_be_found(make):
+    kept = [None] * 1000
+    places = iter(range(1000))
+    assert leaks(lambda: kept.__setitem__(next(places), make()), [VALUE])
 
 
 def test_threads_unpack_and_stream_at_once():

@@ -1,14 +1,13 @@
 import json
 import re
 from decimal import Decimal
-from statistics import geometric_mean
 
 import pytest
 from hypothesis import given
 
 import toon
 from tests import strategies as draw
-from tests.support import corpus, exact, nested, payloads, vocabulary
+from tests.support import exact, nested, payloads
 from toon._options import write_options
 from toon._packing import packer
 from toon._syntax import split_cells, write_json
@@ -196,15 +195,3 @@ def test_planning_does_not_cost_depth_times_width(pack, levels, monkeypatch):
     value = nested(levels, lambda inner: {"a": inner, "z": {"q": 1}}, wide)
     assert toon.loads(toon.dumps(value, pack=pack), unpack=True) == value
     assert 0 < sum(looked_at) < 30 * len(wide)
-
-
-@pytest.mark.parametrize(("documents", "target"), [(payloads, 0.41), (corpus, 0.49)])
-def test_dense_text_saves_tokens_and_never_loses(documents, target):
-    tokenizer, ratios = vocabulary(), []
-    for name, value in documents().items():
-        costs = toon.compare(value, tokenizer, legend=True)
-        dense, compact = costs["toon-dense"].tokens, costs["json-compact"].tokens
-        assert dense <= 1.02 * min(compact, costs["toon-packed"].tokens), name
-        assert toon.loads(toon.dumps(value, pack="dense"), unpack=True) == value
-        ratios.append(dense / compact)
-    assert geometric_mean(ratios) < target

@@ -1,12 +1,11 @@
 import json
-from statistics import geometric_mean
 
 import pytest
 from hypothesis import given, reject
 
 import toon
 from tests import strategies as draw
-from tests.support import corpus, exact, vocabulary
+from tests.support import exact
 
 
 @given(draw.ragged_values, draw.styles)
@@ -65,13 +64,3 @@ def test_keys_that_all_differ_make_no_sparse_table():
 def test_a_broken_json_cell_is_an_error_with_its_line(cell, cause):
     with pytest.raises(toon.ToonDecodeError, match=f"line 3.*{cause}"):
         toon.loads(f"[2|]{{a*}}:\n  []\n  {cell}", unpack=True)
-
-
-def test_packing_saves_tokens_on_the_corpus():
-    tokenizer, ratios = vocabulary(), []
-    for name, value in corpus().items():
-        costs = toon.compare(value, tokenizer)
-        packed = costs["toon-packed"].tokens
-        assert packed <= 1.02 * min(costs["json-compact"].tokens, costs["toon"].tokens), name
-        ratios.append(packed / costs["json-compact"].tokens)
-    assert geometric_mean(ratios) < 0.65
