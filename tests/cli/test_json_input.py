@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
-from toon._syntax import JsonStream
+from toon.cli._json_stream import JsonStream
 
 COMPACT = ("-f", "json-compact")
 

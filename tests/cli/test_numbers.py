@@ -69,7 +69,7 @@ def test_repair_keeps_every_digit_and_warns_of_nothing(run, reply):
         fullmatch=True,
     )
 )
-def test_the_quick_look_misses_no_digit(token):
+def test_no_spelling_loses_a_digit(token):
     if abs(float(token)) < float("inf"):
         assert Decimal(str(read_exact(token))) == Decimal(token)
         assert Decimal(str(toon.loads(f"[2]: {token},x", parse_float=read_exact)[0])) == Decimal(

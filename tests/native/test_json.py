@@ -13,7 +13,8 @@ from tests import strategies as draw
 from tests.native.test_equality import assert_same
 from tests.support import nested
 from toon import _native
-from toon._syntax import JsonReader, JsonStream, digits, read_exact, write_json
+from toon._syntax import JsonReader, digits, read_exact, write_json
+from toon.cli._json_stream import JsonStream
 
 documents = st.builds(
     json.dumps, draw.values, indent=st.sampled_from([None, 1]), ensure_ascii=st.booleans()

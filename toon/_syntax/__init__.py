@@ -22,7 +22,6 @@ from toon._syntax.headers import (
     read_header,
     write_header,
 )
-from toon._syntax.json_stream import JsonStream
 from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, write_json
 from toon._syntax.line_stream import LineStream, decode_utf8
 from toon._syntax.lines import END, Line, indent_cure, prepare_lines
@@ -90,7 +89,6 @@ __all__ = [
     "Found",
     "Header",
     "JsonReader",
-    "JsonStream",
     "Line",
     "LineStream",
     "NoArray",

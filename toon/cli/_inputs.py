@@ -10,12 +10,12 @@ import toon
 from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
 from toon._syntax import (
     Header,
-    JsonStream,
     NoArray,
     end_of_key,
     read_exact,
     read_header,
 )
+from toon.cli._json_stream import JsonStream
 from toon.cli._marks import may_be_packed
 from toon.cli._source import Source, peek, split_lines
 

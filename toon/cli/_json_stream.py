@@ -9,9 +9,8 @@ from typing import Any
 
 from toon._errors import Cure, ToonDecodeError
 from toon._options import MAX_DEPTH
-from toon._syntax.digits import read_exact
-from toon._syntax.json_lenient import without_comments, without_half_pairs, without_trailing_commas
-from toon._syntax.json_text import JsonReader
+from toon._syntax import JsonReader, read_exact
+from toon.cli._json_lenient import without_comments, without_half_pairs, without_trailing_commas
 
 _RECORD_SEPARATOR = "\x1e"  # RFC 7464.
 _GAP = re.compile("[ \t\r\n\x1e\ufeff]*+")  # Files that were joined keep their byte-order marks.
