@@ -1,18 +1,24 @@
-"""The road from an object to text and back, with options that are checked already."""
+"""The road from an object to text and back, with options that are checked already.
+
+Each step loads when it is needed, since the accelerator often does all the work.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from toon import _native
-from toon._codec import Decoder, Encoder, runs_at, write_comment
 from toon._errors import Fault, ToonEncodeError
 from toon._options import NO_STACK, ReadOptions, WriteOptions
-from toon._syntax import LineStream, ValuePath, decode_utf8
-from toon._values import plain, spooled
+
+if TYPE_CHECKING:
+    from toon._codec import Decoder
+    from toon._syntax import ValuePath
 
 
 def write_value(obj: Any, options: WriteOptions) -> str:
+    from toon._values import plain
+
     return write(plain(obj, options), options)
 
 
@@ -23,11 +29,17 @@ def write(data: Any, options: WriteOptions) -> str:
             data, options.delimiter, options.indent, options.canonical, _native.plain_form
         )
     ):
-        return text if options.comment is None else f"{write_comment(options.comment)}\n{text}"
+        if options.comment is None:
+            return text
+        from toon._codec import write_comment
+
+        return f"{write_comment(options.comment)}\n{text}"
     return "".join(_pieces(data, options))
 
 
 def write_pieces(obj: Any, options: WriteOptions) -> Iterator[str]:
+    from toon._values import plain, spooled
+
     if options.pack:  # Packing must see each array whole.
         yield from _pieces(plain(obj, options), options)
     else:
@@ -42,6 +54,8 @@ def _pieces(data: Any, options: WriteOptions) -> Iterator[str]:
 
             yield pack(data, options)
         else:
+            from toon._codec import Encoder
+
             yield from Encoder(options).document(data)
     except RecursionError:
         raise ToonEncodeError(NO_STACK) from None
@@ -51,6 +65,8 @@ def read(
     text: str | bytes | bytearray | memoryview, options: ReadOptions, was_declined: bool = False
 ) -> Any:
     if isinstance(text, (bytes, bytearray, memoryview)):
+        from toon._syntax import decode_utf8
+
         text = decode_utf8(text)
     elif not isinstance(text, str):
         cure = "; use load for a file" if hasattr(text, "read") else ""
@@ -75,18 +91,23 @@ def _read_natively(text: str, options: ReadOptions) -> Any:
 
 
 def read_rows(
-    lines: Iterable[str] | Iterable[bytes], path: ValuePath | None, options: ReadOptions
+    lines: Iterable[str] | Iterable[bytes], path: "ValuePath | None", options: ReadOptions
 ) -> Iterator[Any]:
+    from toon._codec import runs_at
+    from toon._syntax import LineStream
+
     hook = options.object_hook
     for run in runs_at(LineStream(lines), path or (), options, _decoder):
         yield from (_apply_hook(row, hook) for row in run) if hook else run
 
 
-def _decoder(lines: Iterable[str], options: ReadOptions) -> Decoder:
+def _decoder(lines: Iterable[str], options: ReadOptions) -> "Decoder":
     if options.unpack:
         from toon._packing import Unpacker
 
         return Unpacker(lines, options)
+    from toon._codec import Decoder
+
     return Decoder(lines, options)
 
 
