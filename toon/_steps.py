@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from toon import _native
 from toon._errors import Fault, ToonEncodeError
 from toon._options import NO_STACK, ReadOptions, WriteOptions
+from toon._unicode import decode_utf8
 
 if TYPE_CHECKING:
     from toon._codec import Decoder
@@ -65,8 +66,6 @@ def read(
     text: str | bytes | bytearray | memoryview, options: ReadOptions, was_declined: bool = False
 ) -> Any:
     if isinstance(text, (bytes, bytearray, memoryview)):
-        from toon._syntax import decode_utf8
-
         text = decode_utf8(text)
     elif not isinstance(text, str):
         cure = "; use load for a file" if hasattr(text, "read") else ""

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import toon
-from toon._syntax import read_exact
+from toon._numbers import read_exact
 
 LONG = ["12345678901234567.891", "-0.10000000000000001", "9007199254740993.0", "1e-400", "3e-324"]
 

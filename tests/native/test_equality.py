@@ -13,7 +13,7 @@ from tests import strategies as draw
 from tests.support import pure_python, python
 from toon import _native
 from toon._estimate import price_text
-from toon._syntax.numbers import read_float
+from toon._numbers import read_float
 
 odd_scalars = draw.scalars | st.sampled_from([float("nan"), "\ud800", b"", 1j, (), (1,), 10**30])
 any_values = (

@@ -13,7 +13,8 @@ from tests import strategies as draw
 from tests.native.test_equality import assert_same
 from tests.support import nested
 from toon import _native
-from toon._syntax import JsonReader, digits, read_exact, write_json
+from toon._json import JsonReader, write_json
+from toon._numbers import _read_exact, read_exact
 from toon.cli._json_stream import JsonStream
 
 documents = st.builds(
@@ -36,7 +37,7 @@ def spellings(count):
 
 def test_numbers_are_read_exactly_as_python_does():
     tokens = [*spellings(4000), "-0.0", "0e-999", "0.99999999999999999", "1.0000000000000001"]
-    expected = [*map(repr, map(digits._read_exact, tokens))]
+    expected = [*map(repr, map(_read_exact, tokens))]
     assert [*map(repr, map(read_exact, tokens))] == expected
     values, _ = _native.decode_json(f"[{','.join(tokens)}]", 1, 1, read_exact)
     assert [*map(repr, values[0])] == expected

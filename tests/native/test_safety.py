@@ -11,7 +11,7 @@ import toon
 from tests.native.leaks import leaks
 from tests.support import python
 from toon import _native
-from toon._syntax.digits import _read_exact
+from toon._numbers import _read_exact
 
 ROWS = [{"id": 10**20 + n, "name": f"é {n}", "at": {"x": n + 0.5, "y": 'a"b'}} for n in range(4)]
 VALUE = {

@@ -1,4 +1,4 @@
-/* Numbers that may have more digits than a float holds, as digits.py reads them.
+/* Numbers that may have more digits than a float holds, as _numbers.py reads them.
  *
  * The `helpers` of an exact reader are a list: Python's read_exact, which words a refusal, and
  * from the first number that needs it, the type Decimal.

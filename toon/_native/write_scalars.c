@@ -1,4 +1,4 @@
-/* Scalars, as scalars.py and numbers.py write them. */
+/* Scalars, as scalars.py and _numbers.py write them. */
 #include "writer.h"
 #include <math.h>
 

@@ -1,6 +1,7 @@
 """The grammar's rules, each written once: strings, numbers, headers, lines, JSON and paths."""
 
-from toon._syntax.digits import read_exact
+from toon._json import QUOTED_SPAN, TOKEN, JsonReader, is_deeper, write_json
+from toon._numbers import NUMBER, read_exact, too_many_digits
 from toon._syntax.forms import (
     CONTAINERS,
     Stream,
@@ -22,10 +23,8 @@ from toon._syntax.headers import (
     read_header,
     write_header,
 )
-from toon._syntax.json_text import TOKEN, JsonReader, is_deeper, write_json
-from toon._syntax.line_stream import LineStream, decode_utf8
+from toon._syntax.line_stream import LineStream
 from toon._syntax.lines import END, Line, indent_cure, prepare_lines
-from toon._syntax.numbers import NUMBER, too_many_digits
 from toon._syntax.paths import (
     EVERY,
     Found,
@@ -61,15 +60,12 @@ from toon._syntax.scalars import (
     write_column,
 )
 from toon._syntax.strings import (
-    BOM,
-    QUOTED_SPAN,
-    SURROGATE,
-    check_unicode,
     find_colon,
     quote,
     split_cells,
     unquote,
 )
+from toon._unicode import BOM, SURROGATE, check_unicode, decode_utf8
 
 __all__ = [
     "BOM",

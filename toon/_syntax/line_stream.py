@@ -6,18 +6,9 @@ from io import BytesIO, StringIO
 from itertools import islice
 from typing import Any
 
-from toon._errors import Fault, error_at
+from toon._errors import Fault
 from toon._files import undecodable
-from toon._syntax.strings import SURROGATE
-
-
-def decode_utf8(data: bytes | bytearray | memoryview, first_line: int = 1) -> str:
-    try:
-        return str(data, "utf-8")
-    except UnicodeDecodeError as error:
-        offset = len(str(data[: error.start], "utf-8"))
-        msg = f"byte 0x{data[error.start]:02X} is not valid UTF-8; save the text as UTF-8"
-        raise error_at(msg, str(data, "utf-8", "replace"), offset, first_line) from None
+from toon._unicode import SURROGATE, decode_utf8
 
 
 class LineStream:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from toon._syntax.numbers import NUMBER_LIKE
-from toon._syntax.strings import BOM, LINE_SEPARATORS, quote
+from toon._numbers import NUMBER_LIKE
+from toon._syntax.strings import quote
+from toon._unicode import BOM, LINE_SEPARATORS
 
 
 class Position(NamedTuple):

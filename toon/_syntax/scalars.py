@@ -8,8 +8,8 @@ from math import inf
 from typing import Any, TypeAlias
 
 from toon import _native
+from toon._numbers import NUMBER, read_float, read_int, write_decimal, write_float
 from toon._options import ReadOptions
-from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal, write_float
 from toon._syntax.quoting import Position, bare_string
 from toon._syntax.strings import quote, split_cells, unquote
 

@@ -5,14 +5,8 @@ import re
 from collections.abc import Callable
 
 from toon._errors import Fault, excerpt
-
-BOM = "\ufeff"
-LINE_SEPARATORS = "\x85\u2028\u2029"  # No line ends at one, but a reader may be shown a new line.
-SURROGATE = re.compile("[\ud800-\udfff]")
-
-# A quote opens a span wherever it stands; an unclosed one runs to the end of the line.
-# Possessive repeats keep no state to backtrack into, so memory is flat on any input.
-QUOTED_SPAN = r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?'
+from toon._json import QUOTED_SPAN
+from toon._unicode import escape_separators
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}  # Backslash first.
 _CONTROL = re.compile(r"[\x00-\x1f]")
@@ -28,14 +22,6 @@ def quote(text: str, canonical: bool = False) -> str:
             text = text.replace(character, escape)
         text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return f'"{text if canonical else escape_separators(text)}"'
-
-
-def escape_separators(text: str) -> str:
-    """Escape LINE_SEPARATORS in text that holds them only inside quotes."""
-    if not text.isascii():
-        for separator in LINE_SEPARATORS:
-            text = text.replace(separator, f"\\u{ord(separator):04x}")
-    return text
 
 
 def unquote(token: str) -> str:
@@ -65,14 +51,6 @@ def unquote(token: str) -> str:
         )
     text: str = _unescape(token)[0]
     return text
-
-
-def check_unicode(text: str) -> None:
-    if found := SURROGATE.search(text):
-        raise Fault(
-            f"the text holds the lone surrogate U+{ord(found[0]):04X}, which UTF-8 cannot carry",
-            found[0],
-        )
 
 
 def _up_to(characters: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from toon._syntax import QUOTED_SPAN
+from toon._json import QUOTED_SPAN
 
 _STRING_OR_COMMENT = re.compile(
     r'(")[^"\\]*+(?:\\.?[^"\\]*+)*+("|)|(//|#)[^\r\n]*+()|(/\*)(?:[^*]++|\*(?!/))*+(\*/|)'

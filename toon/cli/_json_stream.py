@@ -8,8 +8,9 @@ from math import inf
 from typing import Any
 
 from toon._errors import Cure, ToonDecodeError
+from toon._json import JsonReader
+from toon._numbers import read_exact
 from toon._options import MAX_DEPTH
-from toon._syntax import JsonReader, read_exact
 from toon.cli._json_lenient import without_comments, without_half_pairs, without_trailing_commas
 
 _RECORD_SEPARATOR = "\x1e"  # RFC 7464.

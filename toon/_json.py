@@ -7,11 +7,13 @@ from typing import Any, NoReturn
 
 from toon import _native
 from toon._errors import Cure, Fault, ToonDecodeError, error_at, excerpt
+from toon._numbers import NUMBER, read_exact, read_float, read_int, write_decimal
 from toon._options import MAX_DEPTH, TOO_DEEP
-from toon._syntax.digits import read_exact
-from toon._syntax.numbers import NUMBER, read_float, read_int, write_decimal
-from toon._syntax.strings import QUOTED_SPAN, check_unicode, escape_separators
+from toon._unicode import check_unicode, escape_separators
 
+# A quote opens a span wherever it stands; an unclosed one runs to the end of the line.
+# Possessive repeats keep no state to backtrack into, so memory is flat on any input.
+QUOTED_SPAN = r'"[^"\\]*+(?:\\.?[^"\\]*+)*+"?'
 TOKEN = re.compile(rf'{QUOTED_SPAN}|[\[\]{{}},:]|[^ \t\r\n"\[\]{{}},:]++')
 _MAY_HOLD_SURROGATE = re.compile("\\\\u[dD][89a-fA-F]|[\ud800-\udfff]").search
 _COLON = re.compile(r"[ \t\r\n]*:").match

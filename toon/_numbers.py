@@ -3,8 +3,9 @@
 import re
 import sys
 from math import isinf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from toon import _native
 from toon._errors import Fault, excerpt
 
 if TYPE_CHECKING:
@@ -50,6 +51,28 @@ def read_float(token: str) -> float:
     if isinf(value):
         raise Fault(f"the number {excerpt(token)} is too large for a float; quote it", token)
     return value or 0.0  # There is one zero.
+
+
+def _read_exact(token: str) -> Any:
+    """A `parse_float` that rounds nothing: it gives a Decimal where no float holds the digits."""
+    value = float(token)
+    if len(token) < 16 and 1e-300 < abs(value) < 1e300:  # A float holds any 15 digits.
+        return value
+    shortest = repr(value)
+    if shortest == token or not (value or token.lower().partition("e")[0].strip("-0.")):
+        return value or 0.0
+    if isinf(value):
+        return read_float(token)  # It words the refusal.
+    import decimal
+
+    try:
+        exact = decimal.Decimal(token)
+    except ArithmeticError:
+        raise Fault(f"the number {excerpt(token)} is too small to read; quote it", token) from None
+    return value if decimal.Decimal(shortest) == exact else exact
+
+
+read_exact = _native.exact_reader(_read_exact) or _read_exact
 
 
 def read_int(token: str) -> int:
