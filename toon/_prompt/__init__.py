@@ -26,7 +26,7 @@ from toon._prompt.outlining import outline, write_outline
 from toon._prompt.page import Page, View, page_of
 from toon._prompt.rendering import render, view
 from toon._prompt.request import Request, checked_request, spell_arguments
-from toon._prompt.tokens import ESTIMATE, count_tokens, counter_for, encoding_name
+from toon._prompt.tokens import ESTIMATE, TokenCounter, count_tokens, counter_for, encoding_name
 
 __all__ = [
     "ESTIMATE",
@@ -39,6 +39,7 @@ __all__ = [
     "Page",
     "Reader",
     "Request",
+    "TokenCounter",
     "View",
     "check_format",
     "check_reader",

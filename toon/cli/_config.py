@@ -6,17 +6,25 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
+from toon._formats import Format, check_format
+from toon._json import is_deeper
 from toon._options import MAX_DEPTH, TOO_DEEP, delimiter_character
-from toon._prompt import ESTIMATE, Format, check_format, encoding_name
-from toon._syntax import is_deeper
 from toon.cli._console import UsageError
 from toon.cli._places import config_files, format_variable
 from toon.cli._source import decoded
 
+
+def _check_tokenizer(name: str) -> None:
+    from toon._prompt import ESTIMATE, encoding_name
+
+    if name != ESTIMATE:
+        encoding_name(name)
+
+
 CHECKS: dict[str, Callable[[str], object]] = {
     "format": check_format,
     "delimiter": delimiter_character,
-    "tokenizer": lambda name: name == ESTIMATE or encoding_name(name),
+    "tokenizer": _check_tokenizer,
 }
 _DROPS_DATA = ("fields", "limit", "omit_empty", "max_tokens")
 

@@ -1,28 +1,25 @@
-"""emit: print data as the flags and the config ask, then say what was printed."""
+"""emit: print data as the flags and the config ask, then say what was printed.
+
+Most runs print all of the data. They load nothing for selecting or for counting tokens.
+"""
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from toon._errors import plural
+from toon._formats import FORMATS, write_format
+from toon._json import write_json
 from toon._options import WriteOptions, write_options
-from toon._prompt import (
-    FORMATS,
-    Request,
-    checked_request,
-    counter_for,
-    outermost_arrays,
-    page_of,
-    write_outline,
-)
 from toon._steps import write_pieces
-from toon._syntax import write_json
-from toon._values import plain_rows, row_source
-from toon.cli._arguments import PREFIX
+from toon.cli._arguments import PREFIX, request_from
 from toon.cli._config import Config, checked
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._files import output_to
+
+if TYPE_CHECKING:
+    from toon._prompt import TokenCounter
 
 _MANY_TOKENS = 10_000
 _PROGRESS_ROWS = 50_000
@@ -50,34 +47,21 @@ def emit(
 
 
 class Printer:
+    """`is_plain` promises plain data, or an iterator over it, which then needs no second look."""
+
     def __init__(
         self,
         args: argparse.Namespace,
         console: Console,
         default_fields: str | Iterable[str] | None = None,
+        is_plain: bool = False,
     ) -> None:
         self.flag = vars(args).get
         self.console = console
         self.config = Config(console.app)
-        self.request = self.request_from_flags(default_fields)
+        self.request = request_from(args, default_fields)
+        self.is_plain = is_plain
         self.rows = 0
-
-    def request_from_flags(self, default_fields: str | Iterable[str] | None) -> Request:
-        flag, is_default = self.flag, not self.flag("fields")
-        if flag("full"):
-            return checked_request(path=flag(PREFIX + "path"))
-        names = ("path", "where", "find", "offset", "digits", "shorten", "digest")
-        given: dict[str, Any] = {name: flag(PREFIX + name) for name in names}
-        for name in ("count_by", "sort", "exclude"):
-            given[name] = ",".join(flag(PREFIX + name) or ())
-        request = checked_request(
-            limit=flag("limit"),
-            fields=flag("fields") or (None if flag(PREFIX + "outline") else default_fields),
-            omit_empty=bool(flag("omit_empty")),
-            max_tokens=flag("max_tokens"),
-            **given,
-        )
-        return request._replace(fields_may_be_absent=is_default and bool(request.fields))
 
     def setting(self, key: str, flag: str | None = None, default: str | None = None) -> Any:
         setting = self.config.find(key, flag, default)
@@ -86,67 +70,134 @@ class Printer:
 
     def format(self, default: str) -> str:
         """--reader small asks for auto, and outranks the config as any flag does."""
-        implied = "auto" if self.flag(PREFIX + "reader") == "small" else None
-        return str(self.setting("format", self.flag("format") or implied, default))
+        named = self.flag("format")
+        if self.flag(PREFIX + "reader") == "small":
+            if named not in (None, "auto"):
+                raise UsageError(f"--reader small picks the format itself; leave out {named}")
+            named = "auto"
+        return str(self.setting("format", named, default))
+
+    def needs_page(self, format: str) -> bool:
+        """A selection, a budget, a choice of format and statistics each have to see the rows."""
+        return bool(self.request or format == "auto" or self.flag("stats"))
 
     def can_stream(self, format: str) -> bool:
-        """A selection, a budget and statistics each have to see all the rows."""
-        is_whole = self.request == Request()
-        return (
-            is_whole
-            and format in ("toon", "jsonl")
-            and not (self.flag("stats") or self.flag(PREFIX + "outline"))
-        )
+        is_whole = not (self.needs_page(format) or self.flag(PREFIX + "outline"))
+        return is_whole and format in ("toon", "jsonl")
 
     def gathers(self, format: str) -> bool:
         """Tell whether printing a stream would hold all of it."""
-        request = self.request
+        if not (request := self.request):
+            return not self.can_stream(format)
         if request.count_by or request.limit is not None:
             return False
-        return bool(request.sort) or not (request.max_tokens or self.can_stream(format))
+        return bool(request.sort) or not request.max_tokens
+
+    def counter(self, format: str) -> "TokenCounter":
+        """A vocabulary takes long to load, so the config's is not loaded just for a summary."""
+        from toon._prompt import counter_for
+
+        named = self.flag("tokenizer")
+        has_budget = self.request and self.request.max_tokens
+        is_needed = named or has_budget or format == "auto" or self.flag("stats")
+        return counter_for(self.setting("tokenizer", named) if is_needed else None)
 
     def print(self, data: Any, format: str, options: WriteOptions) -> None:
-        must_count = self.flag("stats") or self.request.max_tokens or format == "auto"
-        tokenizer = self.flag("tokenizer")
-        counter = counter_for(
-            self.setting("tokenizer", tokenizer) if must_count or tokenizer else None
-        )
-        page = None
         options = options._replace(legend=self.flag(PREFIX + "legend"))
         with self.console.timing("writing"):
             if self.flag(PREFIX + "outline"):
-                if "json" in (self.flag("format") or ""):
-                    raise UsageError(
-                        "an outline is TOON; leave out the format, or pipe it to toon -d"
-                    )
-                format, pieces = (
-                    "toon",
-                    iter([write_outline(data, self.request, counter, "\n"), "\n"]),
-                )
-            elif isinstance(data, Iterator) and self.can_stream(format):
-                pieces = _stream(self.counted(row_source(data) or data), format, options)
+                self.print_outline(data, self.counter(format))
+            elif self.needs_page(format):
+                self.print_page(data, format, options, self.counter(format))
             else:
-                reader: Any = self.flag(PREFIX + "reader") or "large"
-                page = page_of(
-                    data, format, self.request, options, counter, reader=reader, end="\n"
-                )
-                self.rows = sum(len(array) for _, array in outermost_arrays(page.data))
-                format = page.format
-                pieces = iter([page.text, "\n"] if page.text or format != "jsonl" else [])
-            size, tokens = self.write(pieces, counter.count)
-        if page and page.warning:
-            self.console.lost_data(page.warning)
-        if page and self.flag("stats"):
-            from toon._prompt import compare_plain, draw
+                self.print_whole(data, format, options)
 
+    def print_outline(self, data: Any, counter: "TokenCounter") -> None:
+        from toon._prompt import Request, write_outline
+
+        if "json" in (self.flag("format") or ""):
+            raise UsageError("an outline is TOON; leave out the format, or pipe it to toon -d")
+        text = write_outline(data, self.request or Request(), counter, "\n")
+        self.summarise("toon", counter, *self.write([text, "\n"], counter.count))
+
+    def print_page(
+        self, data: Any, format: str, options: WriteOptions, counter: "TokenCounter"
+    ) -> None:
+        from toon._prompt import Request, compare_plain, draw, page_of
+
+        request = self.request or Request()
+        reader: Any = self.flag(PREFIX + "reader") or "large"
+        page = page_of(data, format, request, options, counter, reader=reader, end="\n")
+        size, tokens = self.write(_ended(page.text, page.format), counter.count)
+        if page.warning:
+            self.console.lost_data(page.warning)
+        if self.flag("stats"):
             comparison = compare_plain(page.data, options, counter)
             for line in draw(comparison, getattr(sys.stderr, "encoding", None)).split("\n"):
                 self.console.show(line)
-        if self.console.level > Level.QUIET:
-            notes = f" ({'; '.join(page.notes)})" if page and page.notes else ""
-            self.summarise(format, f"{notes}, {counter.describe(tokens)}", tokens, size)
+        self.rows = _count_rows(page.data)
+        self.summarise(page.format, counter, size, tokens, page.notes)
 
-    def summarise(self, format: str, details: str, tokens: int, size: int) -> None:
+    def print_whole(self, data: Any, format: str, options: WriteOptions) -> None:
+        is_counted = self.console.level > Level.QUIET or self.flag("tokenizer")
+        counter = self.counter(format) if is_counted else None
+        if isinstance(data, Iterator) and self.can_stream(format):
+            pieces: Iterable[str] = self.stream(data, format, options)
+        else:
+            if isinstance(data, Iterator) or not self.is_plain:
+                from toon._values import plain
+
+                data = plain(data, options)
+            self.rows = _count_rows(data) if counter else 0
+            pieces = _ended(write_format(data, format, options), format)
+        size, tokens = self.write(pieces, counter.count if counter else len)
+        if counter:
+            self.summarise(format, counter, size, tokens)
+
+    def stream(self, rows: Iterator[Any], format: str, options: WriteOptions) -> Iterator[str]:
+        if not self.is_plain:
+            from toon._values import plain_rows, row_source
+
+            rows = row_source(rows) or rows
+            rows = plain_rows(rows, options) if format == "jsonl" else rows
+        if format == "toon":
+            yield from write_pieces(self.counted(rows), options)
+            yield "\n"
+        else:
+            for row in self.counted(rows):
+                yield write_json(row) + "\n"
+
+    def counted(self, rows: Iterator[Any]) -> Iterator[Any]:
+        for row in rows:
+            self.rows += 1
+            if self.rows % _PROGRESS_ROWS == 0:
+                self.console.say(Level.VERBOSE, f"{self.rows:,} rows so far")
+            yield row
+
+    def write(self, pieces: Iterable[str], count: Callable[[str], int]) -> tuple[int, int]:
+        """Return the bytes written, and the tokens if anyone will read of them."""
+        size = tokens = 0
+        with output_to(self.flag("output")) as write:
+            for piece in pieces:
+                data = piece.encode()
+                write(data)
+                size += len(data)
+                if self.console.level > Level.QUIET:
+                    tokens += count(piece)
+        return size, tokens
+
+    def summarise(
+        self,
+        format: str,
+        counter: "TokenCounter",
+        size: int,
+        tokens: int,
+        notes: Sequence[str] = (),
+    ) -> None:
+        if self.console.level == Level.QUIET:
+            return
+        details = f" ({'; '.join(notes)})" if notes else ""
+        details += f", {counter.describe(tokens)}"
         path = str(self.flag("output") or "")
         rows = plural(f"{self.rows:,}", "row")
         lines = [f"{rows}{details}{f', in the file {path}' if path else ''}"]
@@ -161,30 +212,13 @@ class Printer:
             self.console.say(Level.NORMAL, line)
         self.console.say(Level.VERBOSE, f"wrote {size:,} bytes of {format}")
 
-    def counted(self, rows: Iterator[Any]) -> Iterator[Any]:
-        for row in rows:
-            self.rows += 1
-            if self.rows % _PROGRESS_ROWS == 0:
-                self.console.say(Level.VERBOSE, f"{self.rows:,} rows so far")
-            yield row
 
-    def write(self, pieces: Iterator[str], count: Callable[[str], int]) -> tuple[int, int]:
-        """Return the bytes written, and the tokens if anyone will read of them."""
-        size = tokens = 0
-        with output_to(self.flag("output")) as write:
-            for piece in pieces:
-                data = piece.encode()
-                write(data)
-                size += len(data)
-                if self.console.level > Level.QUIET:
-                    tokens += count(piece)
-        return size, tokens
+def _ended(text: str, format: str) -> list[str]:
+    """JSON Lines with no rows has no line to end."""
+    return [text, "\n"] if text or format != "jsonl" else []
 
 
-def _stream(rows: Iterator[Any], format: str, options: WriteOptions) -> Iterator[str]:
-    if format == "toon":
-        yield from write_pieces(rows, options)
-        yield "\n"
-    else:
-        for row in plain_rows(rows, options):
-            yield write_json(row) + "\n"
+def _count_rows(data: Any) -> int:
+    from toon._prompt import outermost_arrays
+
+    return sum(len(array) for _, array in outermost_arrays(data))

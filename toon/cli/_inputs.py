@@ -7,16 +7,10 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import toon
-from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
-from toon._syntax import (
-    Header,
-    NoArray,
-    end_of_key,
-    read_exact,
-    read_header,
-)
+from toon._errors import Cure, ToonDecodeError, ToonError, cause_and_cure
+from toon._numbers import read_exact
 from toon.cli._json_stream import JsonStream
-from toon.cli._marks import may_be_packed
+from toon.cli._looks import looks_like_toon, looks_packed, may_be_packed, opens_root_array
 from toon.cli._source import Source, peek, split_lines
 
 Warn: TypeAlias = Callable[[str], None]
@@ -43,7 +37,7 @@ def read_json(source: Source, strict: bool, warn: Warn, *, is_jsonl: bool) -> An
         if line.lstrip().startswith("```"):
             msg = "the data is in a Markdown code fence; remove it, or pass --repair"
             raise ToonError(msg) from None
-        if _looks_like_toon(line):
+        if looks_like_toon(line):
             msg = "this looks like TOON, not JSON; pass -d to decode it"
             raise ToonDecodeError(msg, error.line, error.column, error.source) from None
         raise
@@ -56,29 +50,6 @@ def read_json(source: Source, strict: bool, warn: Warn, *, is_jsonl: bool) -> An
 
 def _is_content(line: str) -> bool:
     return line.lstrip(" \t\r")[:1] not in ("", "#")
-
-
-def _looks_like_toon(line: str) -> bool:
-    at = end_of_key(line)
-    if at > 0 and (line[0].isalpha() or line[0] == "_"):
-        return line[at : at + 2] in (":", ": ") or bool(_header(line))
-    return at >= 0 and (_looks_packed(line) or (at == 0 and bool(_header(line))))
-
-
-def _looks_packed(line: str) -> bool:
-    if not may_be_packed(line):
-        return False
-    from toon._packing import looks_packed
-
-    return looks_packed(line)
-
-
-def _header(line: str) -> Header | None:
-    at = end_of_key(line)
-    try:
-        return read_header(line.rstrip(" \r"), at, False) if at >= 0 else None
-    except Fault:
-        return None
 
 
 def read_toon(
@@ -94,7 +65,9 @@ def read_toon(
     options["indent"], lines = _width(lines, indent, options["strict"])
     if not options["unpack"] and (text is None or may_be_packed(text)):
         text, lines = None, _watch_for_marks(lines, warn)
-    if path is not None and (path or (start and _opens_root_array(start[0]))):
+    if path is not None and (path or (start and opens_root_array(start[0]))):
+        from toon._syntax import NoArray
+
         rows = toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
         try:
             return chain([*islice(rows, 1)], rows)
@@ -109,11 +82,6 @@ def read_toon(
 def _pieces(text: str) -> Iterator[str]:
     """Most texts are split into lines only as far as their first indent."""
     return (text[at : at + 4096] for at in range(0, len(text), 4096))
-
-
-def _opens_root_array(line: str) -> bool:
-    header = _header(line)
-    return header is not None and header.key is None and not header.keyed
 
 
 def _width(lines: Iterator[str], indent: int | None, strict: bool) -> tuple[Any, Iterator[str]]:
@@ -136,7 +104,7 @@ def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:
     """Packed text is valid TOON, so without a warning its marks would pass for data."""
     for number, line in enumerate(lines, 1):
         yield line
-        if _looks_packed(line):
+        if looks_packed(line):
             warn(f"line {number} looks packed; if it is, only --unpack gets the data back")
             yield from lines
 

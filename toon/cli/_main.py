@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from typing import Any
 
 from toon._errors import ToonDecodeError, ToonError
+from toon._formats import TOON_FORMATS
 from toon._options import write_options
-from toon._prompt import TOON_FORMATS, Request
 from toon.cli._arguments import PREFIX
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _convert(args: argparse.Namespace, console: Console) -> None:
     decoding = _is_decoding(args)
-    printer = Printer(args, console)
+    printer = Printer(args, console, is_plain=True)
     format = _format(args, printer, decoding)
     options = write_options(
         delimiter=printer.setting("delimiter", args.delimiter),
@@ -68,7 +68,7 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
         raise ToonError("stdin is closed; name a file or pipe data in")
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if from_stdin else stack.enter_context(open(args.file, "rb"))
-        path = printer.request.path
+        path = printer.request.path if printer.request else None
         is_gathered = printer.gathers(format) or bool(path and not decoding)
         source = Source(file, args.max_size, is_gathered, _between_reads(console))
         is_read = False
@@ -78,11 +78,8 @@ def _convert(args: argparse.Namespace, console: Console) -> None:
                 lazily = decoding and format == "jsonl" and not args.repair and keys is not None
                 lazily = lazily and not printer.flag(PREFIX + "outline")
                 data = _read(source, args, decoding, (path or "") if lazily else None, console)
-            if lazily and printer.request == Request(path):  # The reader has followed the path.
-                printer.request = Request()
-            elif lazily:  # The other flags may spell the path out, so put the rows back there.
-                for key in reversed(keys or ()):
-                    data = {key: data}
+            if lazily and path:
+                data = _after_path(data, keys or [], printer)
             is_read = True
             printer.print(data, format, options)
         except ToonDecodeError as error:
@@ -97,6 +94,18 @@ def _plain_keys(path: str) -> list[str] | None:
     """Return the keys of a path that has nothing else. Only such a path can be streamed."""
     keys = path.split(".") if path else []
     return keys if all(keys) and not set(path) & set("[*?$") else None
+
+
+def _after_path(rows: Any, keys: list[str], printer: Printer) -> Any:
+    """The reader has followed the path. Other flags may spell it out, and need the rows there."""
+    from toon._prompt import Request
+
+    if printer.request == Request(".".join(keys)):
+        printer.request = None
+        return rows
+    for key in reversed(keys):
+        rows = {key: rows}
+    return rows
 
 
 def _is_decoding(args: argparse.Namespace) -> bool:
