@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 import toon
 from toon._errors import Cure, ToonDecodeError, ToonError, cause_and_cure
 from toon._numbers import read_exact
-from toon.cli._json_stream import JsonStream
 from toon.cli._looks import looks_like_toon, looks_packed, may_be_packed, opens_root_array
 from toon.cli._source import Source, peek, split_lines
 
@@ -28,6 +27,8 @@ _LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of 
 
 def read_json(source: Source, strict: bool, warn: Warn, *, is_jsonl: bool) -> Any:
     """Return one document, or an iterator over the values of a stream."""
+    from toon.cli._json_stream import JsonStream
+
     stream = JsonStream(strict, warn)
     values = source.one_by_one(stream.values(source))
     try:

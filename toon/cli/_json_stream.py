@@ -11,7 +11,6 @@ from toon._errors import Cure, ToonDecodeError
 from toon._json import JsonReader
 from toon._numbers import read_exact
 from toon._options import MAX_DEPTH
-from toon.cli._json_lenient import without_comments, without_half_pairs, without_trailing_commas
 
 _RECORD_SEPARATOR = "\x1e"  # RFC 7464.
 _GAP = re.compile("[ \t\r\n\x1e\ufeff]*+")  # Files that were joined keep their byte-order marks.
@@ -37,9 +36,13 @@ class JsonStream:
 
     def values(self, pieces: Iterable[str]) -> Iterator[Any]:
         pieces = _with_whole_pairs(pieces)
+        if not self.strict:
+            from toon.cli._json_lenient import without_comments
+
+            pieces = without_comments(pieces)
         held: list[str] = []
         nesting, size, next_try = _Nesting(), 0, 0.0
-        for piece in chain(pieces if self.strict else without_comments(pieces), [None]):
+        for piece in chain(pieces, [None]):
             if piece is not None:
                 held.append(piece)
                 size += len(piece)
@@ -54,9 +57,12 @@ class JsonStream:
             # A broken record never ends, so look now and then. One long document is parsed once.
             next_try = 0 if size < 256 else 4 * size if self.count or size < 1 << 15 else inf
 
-    def whole_values(self, original: str, is_last: bool) -> Generator[Any, None, int]:
+    def whole_values(self, text: str, is_last: bool) -> Generator[Any, None, int]:
         """Yield the values that surely end in a text, and return where the rest starts."""
-        text = original if self.strict else without_trailing_commas(original)
+        if not self.strict:
+            from toon.cli._json_lenient import without_trailing_commas
+
+            text = without_trailing_commas(text)
         values, end = self.reader.read_quickly(text, len(text) if self.count else 1)
         if values and not self.count:
             self.first_is_one_line = _is_one_line(text[:end].strip())
@@ -87,6 +93,8 @@ class JsonStream:
         return start
 
     def mended(self, value: Any, text: str, start: int, end: int) -> Any:
+        from toon.cli._json_lenient import without_half_pairs
+
         source, first = without_half_pairs(text[start:end])
         if first is None:
             self.reader.check(value, text, start, end, MAX_DEPTH)

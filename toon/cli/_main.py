@@ -1,6 +1,7 @@
 """The converter: python -m toon."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -22,6 +23,8 @@ _PROGRESS_BYTES = 8_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # The process is ours. The collector need not search its modules, even at exit.
+        gc.freeze()
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         if words[:1] == ["config"]:
