@@ -41,7 +41,7 @@ def without_mark(shown, missing, kept):
         return shown[:-1]
     if shown == "…":
         return {}
-    [key] = [key for key, value in shown.items() if value == f"{missing} more"]
+    [key] = [key for key, value in shown.items() if f"{value}".startswith(f"{missing} more key")]
     assert not key.strip("…")
     return {other: value for other, value in shown.items() if other != key}
 

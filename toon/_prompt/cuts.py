@@ -43,7 +43,7 @@ def marked(value: Any, kept: int, missing: int | None, find: str = "") -> Any:
         key = MARK
         while key in value:
             key += MARK
-        return start_of(value, kept) | {key: more} if kept else MARK
+        return start_of(value, kept) | {key: f"{more} key{'s' * (missing != 1)}"} if kept else MARK
     text = value if type(value) is str else write_json(value)
     start = excerpt_start(text, kept, find)
     return f"{MARK * bool(start)}{text[start : start + kept]}{MARK}+{(missing or 0) - start}"

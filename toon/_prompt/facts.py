@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
-from itertools import chain, compress, repeat
+from itertools import chain, compress, islice, repeat
 from typing import Any, NamedTuple
 
 from toon._estimate import estimate_tokens
@@ -52,9 +52,16 @@ class Tally:
             return
         for value, count in new.items():
             if 4 * self.counts[value] <= total:
-                known, at = self.places.setdefault(value, []), -1
-                for _ in range(min(count, MOST_PLACES - len(known))):
-                    known.append(places[at := values.index(value, at + 1)])
+                _add_places(self.places.setdefault(value, []), values, value, count, places)
+
+
+def _add_places(
+    known: list[Any], values: list[Any], value: Any, count: int, places: Sequence[Any]
+) -> None:
+    """Add the places of a value that occurs `count` times, until there are enough."""
+    at = -1
+    for _ in range(min(count, MOST_PLACES - len(known))):
+        known.append(places[at := values.index(value, at + 1)])
 
 
 class End(NamedTuple):
@@ -95,6 +102,9 @@ class Facts:
         self.types = Tally()
         self.values: Tally | None = Tally()
         self.empty = 0  # Texts, arrays and objects.
+        self.empty_places: list[Any] = []
+        self.gaps: list[Any] = []  # The places of the first objects that lack this field.
+        self.object_places: list[Any] = []
         self.numbers = Span()
         self.dates: Span | None = Span()  # None once a text is no date.
         self.sizes = Span()
@@ -111,6 +121,11 @@ class Facts:
         """Tell, if it is quick to see, that there is nothing in here to find."""
         values = self.waiting
         return not self.count and len(values) > 1 and values.count(values[0]) == len(values)
+
+    def only_value(self) -> list[Any]:
+        """Return the one value that there is, if there are no others and it is no container."""
+        values = [*self.values.counts] if self.values else []
+        return values if len(values) == 1 and not (self.fields or self.elements) else []
 
     def settled(self) -> "Facts":
         values, places = self.waiting, self.waiting_places
@@ -147,8 +162,7 @@ class Facts:
         self.numbers.add(numbers, numbers, places)
 
     def take_texts(self, texts: list[str], places: list[Any]) -> None:
-        if empty := texts.count(""):
-            self.empty += empty
+        if self.take_empties(texts, "", places):
             places, texts = [*compress(places, texts)], [*filter(None, texts)]
         if not texts:
             return
@@ -162,10 +176,14 @@ class Facts:
         except (ValueError, TypeError):  # It is no date, or only some have a time zone.
             self.dates = None
 
+    def take_empties(self, values: list[Any], empty: Any, places: list[Any]) -> int:
+        self.empty += (count := values.count(empty))
+        _add_places(self.empty_places, values, empty, count, places)
+        return count
+
     def take_sizes(self, containers: list[Any], places: list[Any]) -> list[Any]:
-        """Return the place of each member."""
         sizes = [*map(len, containers)]
-        self.empty += sizes.count(0)
+        self.take_empties(sizes, 0, places)
         self.sizes.add(sizes, sizes, places)
         return sizes
 
@@ -183,11 +201,20 @@ class Facts:
             if self.is_priced:
                 field.tokens += estimate_tokens(" ".join(chain.from_iterable(objects)))
             return
+        whole = set()
         for key, values, their_places in _columns(objects, places):
             if key not in self.fields and len(self.fields) < _MOST_FIELDS:
                 self.fields[key] = Facts(self.is_priced)
+                self.fields[key].gaps += self.object_places
             if key in self.fields:
                 self.fields[key].add(values, their_places)
+            if len(values) == len(objects):
+                whole.add(key)
+        self.object_places += places[: MOST_PLACES - len(self.object_places)]
+        for key in self.fields.keys() - whole:
+            gaps = (place for obj, place in zip(objects, places, strict=True) if key not in obj)
+            known = self.fields[key].gaps
+            known += islice(gaps, MOST_PLACES - len(known))
 
 
 _TAKERS = (

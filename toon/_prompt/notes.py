@@ -2,8 +2,8 @@
 
 from toon._errors import plural, printable
 from toon._prompt.cuts import MARK
-from toon._prompt.digest import spell_value, summary
 from toon._prompt.facts import Facts
+from toon._prompt.phrases import spell_value, summary
 from toon._prompt.query import Query
 from toon._prompt.records import holds_an_array
 from toon._prompt.selection import Extent, Selection

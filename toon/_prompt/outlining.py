@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from toon._errors import ToonError, plural
 from toon._estimate import estimate_tokens
 from toon._options import WriteOptions
-from toon._prompt.digest import summary
 from toon._prompt.facts import Facts, Word
 from toon._prompt.notes import remarks
+from toon._prompt.phrases import summary
 from toon._prompt.records import part_at
 from toon._prompt.request import Request, Where, checked_request
 from toon._prompt.search import Ladder

@@ -30,6 +30,7 @@ _TELLING = [
 _NEAR = 32  # Keys into an object that are searched for those.
 _SMALL = 12  # A record with so few keys is shown with all of them.
 _OPENING = 40  # Characters that a text starts with.
+_SUMMARY = 120  # Characters.
 _WORD = 600  # Bytes. Up to this, a text with no space is a URL, a hash or the like.
 _NAMES_A_THING = re.compile(
     r"(?i)(?:(?:id|name|path|file|ur[il]|href|cursor|token)s?|\Acontinue|\Anext)\Z"
@@ -76,6 +77,7 @@ class _Reveal:
 
     def __init__(self, layout: Layout, asked: Asked, short: int, caps: dict[Steps, int]) -> None:
         self.main = layout.main
+        self.layout = layout
         self.asked = asked
         self.short = short  # Characters. A string of so few is never cut.
         self.caps = caps
@@ -144,7 +146,7 @@ class _Reveal:
             return True
         key = next(part.keys)
         item: Any = value[key]
-        can_be_cut = self.can_be_cut(item)
+        can_be_cut = self.can_be_cut(item) and not self.is_summary(part, key)
         size = len(item) if type(item) is str and not can_be_cut else 5
         self.step(part, shown + 1, size + (len(key) + 4 if type(key) is str else 1))
         if can_be_cut:
@@ -174,6 +176,12 @@ class _Reveal:
 
     def leads_to_main(self, steps: Steps) -> bool:
         return self.main is not None and steps != self.main and steps == self.main[: len(steps)]
+
+    def is_summary(self, part: _Part, key: Any) -> bool:
+        """Tell a small object beside the main records, which holds totals as often as not."""
+        size = self.layout.sizes.get(steps := (*part.steps, key))
+        is_beside = self.leads_to_main(part.steps) and steps != (self.main or ())[: len(steps)]
+        return bool(is_beside and size and size <= min(_SUMMARY, self.layout.budget // 4))
 
     def can_be_cut(self, value: Any) -> bool:
         kind = type(value)
