@@ -7,7 +7,10 @@ Select    selection, query, conditions, ordering,  Which records, in which order
 Facts     facts                                    Counts, ranges and rare values
 Fit       fitting, layout, filling, shortening,    What a budget shows
           search, cuts
-Page      page, notes, digest, formats             The text, and the wording of its comments
+Page      page, commentary, tracing, notes,        The text, and the wording of its comments
+          digest, phrases, formats
+
+`paging` walks that road. `rendering`, `outlining` and `chunking` are the public ways onto it.
 """
 
 from toon._prompt.chunking import chunks
@@ -23,7 +26,8 @@ from toon._prompt.formats import (
     check_reader,
 )
 from toon._prompt.outlining import outline, write_outline
-from toon._prompt.page import Page, View, page_of
+from toon._prompt.page import Page, View
+from toon._prompt.paging import page_of
 from toon._prompt.rendering import render, view
 from toon._prompt.request import Request, checked_request, spell_arguments
 from toon._prompt.tokens import ESTIMATE, TokenCounter, count_tokens, counter_for, encoding_name

@@ -1,6 +1,7 @@
 """The output formats, by name, for data that is already plain."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from toon._errors import ToonDecodeError, ToonError
@@ -37,6 +38,43 @@ def contradiction(format: str, options: WriteOptions) -> str:
     if options.pack and format not in agreeing:
         return f"pack={options.pack!r} has no effect, because the format is {format}"
     return ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """How the pages of one call are written. `page_of` explains `call` and `end`."""
+
+    format: str
+    options: WriteOptions
+    reader: Reader
+    count: Callable[[str], int]
+    call: str
+    end: str
+
+    @property
+    def has_comments(self) -> bool:
+        return self.format in (*TOON_FORMATS, "auto")
+
+    @property
+    def is_dense(self) -> bool:
+        if self.format == "auto":
+            return self.reader == "large" and self.options.pack is not True
+        return self.format == "toon-dense" or self.options.pack == "dense"
+
+    @property
+    def packs(self) -> bool:
+        return self.has_comments and (self.format != "toon" or bool(self.options.pack))
+
+    def write(
+        self, data: Any, comments: list[str], is_part: bool, is_quick: bool
+    ) -> tuple[str, str]:
+        """Return the text and its format. `is_part` says that other records match too."""
+        options = self.options.with_comments(comments)._replace(is_part=is_part)
+        if self.format == "auto":
+            return write_auto(data, options, self.reader, self.count, is_quick)
+        if self.format == "dict":
+            return "", ""
+        return write_format(data, self.format, options), self.format
 
 
 def write_format(data: Any, format: str, options: WriteOptions) -> str:

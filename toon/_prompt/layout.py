@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from toon._prompt.cuts import Kept
 from toon._prompt.patterns import ARRAYS
 from toon._syntax import CONTAINERS, Steps, write_json
 
@@ -40,6 +41,12 @@ class Layout:
                 size += len(item) + 2 if type(item) is str else len(str(item))
         self.sizes[steps] = size
         return size
+
+    def is_notable(self, steps: Steps, kept: Kept) -> bool:
+        """Tell a run that is cut. Among cuts inside records, a small one is only one more."""
+        return steps in self.runs and (
+            10 * self.sizes[steps] >= self.size or kept.keys() <= self.runs.keys()
+        )
 
     def sections(self, objects_too: bool, unwrap: bool) -> dict[Steps, Any]:
         """List what may be cut: arrays and, as a last resort, long objects of records.

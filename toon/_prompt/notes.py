@@ -6,7 +6,13 @@ from toon._prompt.facts import Facts
 from toon._prompt.phrases import spell_value, summary
 from toon._prompt.query import Query
 from toon._prompt.records import holds_an_array
-from toon._prompt.selection import Extent, Selection
+from toon._prompt.selection import Selection
+from toon._prompt.tracing import (
+    Extent,
+    extent_of,
+    path_of,
+    source_at,
+)
 from toon._syntax import Steps
 from toon._values import column_names, opened, source_of
 
@@ -19,7 +25,7 @@ def _about(path: str, remark: str) -> str:
 
 def part_shown(selection: Selection, steps: Steps, extent: Extent) -> str:
     start, end, total = extent
-    source = opened(selection.source_at(steps).value)
+    source = opened(source_at(selection, steps).value)
     query = selection.queries.get(steps)
     whole = f"more than {end}" if total is None else f"{total}"
     if selection.counting:
@@ -33,7 +39,7 @@ def part_shown(selection: Selection, steps: Steps, extent: Extent) -> str:
     part = f"{end - start} from offset {start}" if start else f"first {end}"
     if start and type(source) is dict and holds_an_array(source, 1):
         whole += "; to page through an array instead, give its path"
-    return _about(selection.path_of(steps), f"{part} of {whole}")
+    return _about(path_of(selection, steps), f"{part} of {whole}")
 
 
 def marks_explained(ask: str, has_texts: bool) -> str:
@@ -42,9 +48,12 @@ def marks_explained(ask: str, has_texts: bool) -> str:
     return f"{signs}; to read one, {ask}" if ask else signs
 
 
-def digest_head(selection: Selection, steps: Steps, facts: Facts, total: int | None) -> str:
-    query, way = selection.queries.get(steps), selection.source_at(steps).steps
+def digest_head(selection: Selection, steps: Steps, facts: Facts, is_one_of_several: bool) -> str:
+    query, way = selection.queries.get(steps), source_at(selection, steps).steps
+    total = extent_of(selection, steps, 0).total
     noun = printable(way[-1]) if way and type(way[-1]) is str else "records"
+    if is_one_of_several and len(way) > 1:
+        noun = f"in {printable(path_of(selection, steps))}"
     noun += " that match" * bool(query and (query.applied.where or query.applied.find))
     return f"all {total} {noun}" if facts.count == total else f"only the first {facts.count} {noun}"
 
@@ -67,7 +76,7 @@ def remarks(selection: Selection, is_brief: bool) -> list[str]:
             remark = f"no rows; the columns are {', '.join(map(printable, names))}"
         else:
             continue
-        found.append(_about(selection.path_of(steps), remark))
+        found.append(_about(path_of(selection, steps), remark))
     most = 1 if is_brief else _MOST_REMARKS
     if len(found) > most:
         found[most:] = [f"and {plural(len(found) - most, 'other array')} with nothing to show"]

@@ -13,6 +13,9 @@ from toon._prompt.request import Request, Where, checked_request
 from toon._prompt.search import Ladder
 from toon._prompt.selection import Selection
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
+from toon._prompt.tracing import (
+    path_of,
+)
 from toon._steps import write
 from toon._syntax import EVERY, ValuePath, format_path, path_as_given, write_json
 from toon._values import lazy
@@ -66,7 +69,7 @@ def write_outline(obj: Any, request: Request, counter: TokenCounter, end: str = 
         key=lambda at: entries[at].depth - 1.5 * (entries[at].tokens >= _HEAVY * total),
     )
     notes = [
-        f"only the first {run.end} of {selection.path_of(steps) or 'the rows'} were read"
+        f"only the first {run.end} of {path_of(selection, steps) or 'the rows'} were read"
         for steps, run in selection.runs.items()
         if run.has_more
     ][:1] + remarks(selection, is_brief=budget < 200)

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import chain, count, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from toon._errors import ToonEncodeError, ToonError
 from toon._prompt.conditions import has_text
 from toon._prompt.empties import without_empties
 from toon._prompt.facts import Facts
-from toon._prompt.fields import Wanted, names_at, wanted_fields
+from toon._prompt.fields import Wanted, wanted_fields
 from toon._prompt.keeping import Keeper, rounded
 from toon._prompt.keys import Keys
-from toon._prompt.maps import keys_are_data
 from toon._prompt.ordering import Row, batches, counted
-from toon._prompt.patterns import ANY_ARRAYS, elements_at, is_held
+from toon._prompt.patterns import ANY_ARRAYS, is_held
 from toon._prompt.query import Query, check_that_it_applies, is_map_for, patience_for, queries_in
 from toon._prompt.records import Part, Records, holds_an_array
 from toon._prompt.request import Request
 from toon._prompt.runs import Run
-from toon._syntax import Found, Steps, format_path, path_as_given, write_json
+from toon._syntax import Steps, write_json
 from toon._values import opened
 
+_MOST_CONVERTED = 200_000  # Rows of a frame or the like, for a digest that nobody asked for.
 _FIRST_ROWS = 16  # Of an array that is not plain data yet, under a budget.
 
 
@@ -183,107 +183,19 @@ class Selection:
             facts.add([*value.values()] if type(value) is dict else value, [*enumerate(origins)])
             return facts.settled()
         run, query = self.runs[steps], self.queries[steps]
-        may_read = self.request.digest or query.applied.sort or is_held(query.records.array)
+        further: int | None = 0
+        if self.request.digest or query.applied.sort:
+            further = None
+        elif is_held(query.records.array):
+            further = max(0, _MOST_CONVERTED - len(run.chosen))
         done, run.limit = run.start, len(run.chosen)
-        rows = chain(run.chosen, run.unread if may_read else ())
-        for batch in chain([[*islice(rows, len(run.chosen))]], batches(rows)):
+        for batch in chain([run.chosen], batches(islice(run.unread, further))):
             if not self.learn(steps, batch, done):
                 break
             done += len(batch)
         else:
-            run.total = done if may_read and run.total is None else run.total
+            run.total = done if further is None and run.total is None else run.total
         return facts.settled()
-
-    def source_at(self, steps: Steps) -> Found:
-        """Return the source's own steps to what `data` has at `steps`, and its value there."""
-        way, value = self.part.steps, self.part.value
-        for depth, step in enumerate(steps):
-            if type(step) is str:
-                value = opened(value)[step]
-            elif run := self.runs.get(steps[:depth]):
-                step, value = run.chosen[step]
-            else:
-                [value] = elements_at(opened(value), int(step))
-            way = step if isinstance(step, tuple) else (*way, step)
-        return Found(way, value)
-
-    def path_of(self, steps: Steps) -> str:
-        if not steps and (self.counting or self.part.finds is not None):
-            return path_as_given(self.asked.path)
-        return format_path(self.source_at(steps).steps)
-
-    def path_to_go_on(self, steps: Steps) -> str:
-        """A limit counts an object's own entries only where a path names the object."""
-        is_limited = self.request.limit is not None and not self.request.has_query
-        return self.path_of(steps) or "." * (is_limited and type(self.data) is dict)
-
-    def extent(self, steps: Steps, kept: int) -> "Extent":
-        """Say how far the first `kept` members of a value go, in the count that offset uses."""
-        run, shown = self.runs.get(steps), at(self.data, steps)
-        start = run.start if run else 0
-        if type(shown) is dict:
-            keys = dict(run.chosen) if run else opened(self.source_at(steps).value)
-            if keys is not shown:  # Entries may have been dropped, or put in another order.
-                hidden = set(islice(shown, kept, None))
-                kept = next((at for at, key in enumerate(keys) if key in hidden), len(keys))
-            return Extent(start, start + kept, run.total if run else len(keys))
-        if run:
-            return Extent(start, start + kept, run.total)
-        return Extent(
-            0, kept, len(shown if type(shown) in (str, list, tuple) else write_json(shown))
-        )
-
-    def missing(self, steps: Steps, kept: int) -> int | None:
-        """Count the members of a value that follow the first `kept`, if that is known."""
-        if steps in self.runs:
-            _, end, total = self.extent(steps, kept)
-            return None if total is None else total - end
-        value = at(self.data, steps)
-        return len(value if type(value) in (dict, str, list, tuple) else write_json(value)) - kept
-
-    def has_records_at(self, steps: Steps) -> bool:
-        """Tell an array or a map from a text, and from an object whose keys are its fields."""
-        value, query = at(self.kept, steps), self.queries.get(steps)
-        if type(value) is dict and query:
-            return query.applied.has_query or keys_are_data([opened(query.records.value)])
-        return type(value) in (dict, list, tuple)
-
-    def can_page(self, steps: Steps) -> bool:
-        """Tell whether path and offset could go on from a cut, with the same selection."""
-        shown, request = at(self.data, steps), self.request
-        if type(shown) is dict:
-            run = self.runs.get(steps)
-            keys = dict(run.chosen) if run else opened(self.source_at(steps).value)
-            is_in_order = not self.wanted or [key for key in keys if key in shown] == [*shown]
-            if not is_in_order or (request.has_query and steps not in self.queries):
-                return False
-        if int in map(type, steps):  # Only an array that is a wrapper has runs inside its record.
-            return not (request.has_query or request.offset or self.part.finds is not None)
-        return not (request.find and type(shown) is str)
-
-    def request_after(self, steps: Steps, end: int) -> Request:
-        """Return the request for what follows `end` in the value at `steps`."""
-        asked, query = self.asked, self.queries.get(steps)
-        if self.counting:
-            return asked._replace(offset=end, limit=asked.limit or None)
-        applied = query.applied if query else Request(limit=None if steps else asked.limit)
-        if not query and type(self.data) is dict:
-            applied = Request()
-        return asked._replace(
-            path=self.path_to_go_on(steps) or None,
-            where=applied.where if steps else asked.where,
-            find=applied.find,
-            sort=applied.sort,
-            offset=end,
-            limit=applied.limit or None,
-            fields=() if asked.fields_may_be_absent else names_at(self.wanted, steps),
-        )
-
-
-class Extent(NamedTuple):
-    start: int
-    end: int
-    total: int | None  # None where an iterator was left unread.
 
 
 MISSING: Any = object()
