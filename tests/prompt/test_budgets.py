@@ -18,10 +18,13 @@ def users(length):
 
 
 def is_prefix(part, whole):
+    if type(whole) is dict and part == "…":
+        return bool(whole)
     if type(part) is list:
+        part = part[:-1] if part[-1:] == [f"… {len(whole) - len(part) + 1} more"] else part
         return len(part) <= len(whole) and all(map(is_prefix, part, whole))
     if type(part) is dict:
-        return all(is_prefix(part[key], whole[key]) for key in part)
+        return all(is_prefix(part[key], whole[key]) for key in part if key in whole or key != "…")
     return exact(part) == exact(whole)
 
 

@@ -30,7 +30,7 @@ def whole_records(layout: Layout, scale: Scale, unwrap: bool) -> Trial:
             shows_a_value = _shows_a_value(layout.data, (), trial)
             if trial.tokens <= scale.budget and shows_a_value:
                 return trial
-    return trial if shows_a_value else filler.trial(Counter([0]))
+    return trial if shows_a_value or not sections else filler.trial(Counter([0]))
 
 
 class _Filler:

@@ -1,0 +1,269 @@
+"""The digest: every fact that it states is exact, and it finds the odd record."""
+
+import json
+import random
+import re
+from itertools import count
+
+import pytest
+
+import toon
+from tests.prompt.oracle import seeds
+from tests.support import exact, package
+
+PLACES = r"((?: ?\[\d+\](?: offset=\d+)?)*)(?: etc\.)?"
+KINDS = {
+    "null": lambda v: v is None,
+    "empty": lambda v: v in ("", [], {}),
+    "text": lambda v: type(v) is str,
+    "int": lambda v: type(v) is int,
+    "number": lambda v: type(v) in (int, float),
+    "bool": lambda v: type(v) is bool,
+    "array": lambda v: type(v) is list,
+    "object": lambda v: type(v) is dict,
+}
+
+
+def jobs(length=400):
+    return [{"id": n, "result": "success", "ms": 100 + n % 50} for n in range(length)]
+
+
+def digest_of(value, **options):
+    text = toon.render(value, **{"max_tokens": 600} | options)
+    return next((line for line in text.split("\n") if re.match("# (all|only the) ", line)), "")
+
+
+def varied(rng):
+    """Records whose fields each have a usual kind of value, and now and then another."""
+    kinds = [
+        lambda: "ok",
+        lambda: rng.choice(["red", "green", "blue", "", "v1", "12", "true"]),
+        lambda: f"w{rng.randrange(40)}",
+        lambda: rng.choice([True, False]),
+        lambda: rng.choice([0, 1]),
+        lambda: rng.randrange(-50, 5000) / rng.choice([1, 4]),
+        lambda: f"2026-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+        lambda: None,
+        lambda: "x" * 50 + rng.choice("a" * 60 + "b"),
+        lambda: [rng.choice("pq") for _ in range(rng.randrange(4))],
+        lambda: {"k": rng.choice([1, 1, 1, 2]), "m": "same"},
+        lambda: [{"k": rng.randrange(30)} for _ in range(rng.randrange(3))],
+    ]
+    fields = {
+        name: (
+            rng.choice(kinds),
+            rng.choice([0, 0, 0.01, 0.3]),
+            rng.choice([1, 1, 0.99, 0.6, 0.02]),
+        )
+        for name in "abcdef"
+    }
+    return [
+        {"id": id}
+        | {
+            name: (rng.choice(kinds) if rng.random() < odd else usual)()
+            for name, (usual, odd, present) in fields.items()
+            if rng.random() < present
+        }
+        for id in range(rng.choice([30, 300, 300, 5000] if rng.random() < 0.2 else [30, 120]))
+    ]
+
+
+def found_at(rows, name):
+    """Return each value at a path, and each gap, with the index of its record."""
+    found, gaps = rows, []
+    for step in re.findall(r"\w+|\[\*\]", name):
+        if step == "[*]":
+            found = [(at, item) for at, v in found if type(v) is list for item in v]
+        else:
+            gaps = [at for at, v in found if type(v) is dict and step not in v]
+            found = [(at, v[step]) for at, v in found if type(v) is dict and step in v]
+    return found, gaps
+
+
+def value_of(text):
+    try:
+        return exact(json.loads(text))
+    except ValueError:
+        return text
+
+
+def recount(clause, rows):
+    """Check one clause, and yield the kind of each phrase in it."""
+    name, _, rest = clause.partition(" ")
+    found, gaps = found_at(rows, name)
+    offsets = {at: offset for offset, (at, _) in enumerate(rows)}
+    distinct = {(type(v) is bool, repr(v) if type(v) in (dict, list) else v) for _, v in found}
+    listed = 0
+
+    def check(true, count, places):
+        assert len(true) == int(count), clause
+        named = re.findall(r"\[(\d+)\](?: offset=(\d+))?", places)
+        assert {int(at) for at, _ in named} <= set(true), clause
+        assert all(offsets[int(at)] == int(offset or at) for at, offset in named), clause
+
+    if match := re.fullmatch(rf"only in (?:(\d+), first )?{PLACES}(?:: (.*))?", rest):
+        places = [at for at, _ in found]
+        check(places, match[1] or len(places), match[2])
+        assert match[1] or len(set(places)) == match[2].count("["), clause
+        assert match[3] in (None, "…") or all(exact(v) == value_of(match[3]) for _, v in found)
+        yield "only in"
+        return
+    for phrase in rest.split(", "):
+        if match := re.fullmatch(rf"(\S+) {PLACES} to (\S+) {PLACES}( items)?", phrase):
+            kinds = (list,) if match[5] else (str,) if match[1][4:5] == "-" else (int, float)
+            own = [(at, v) for at, v in found if type(v) in kinds and v != ""]
+            own = [(at, len(v)) for at, v in own] if match[5] else own
+            for pick, text, places in ((min, match[1], match[2]), (max, match[3], match[4])):
+                assert pick(v for _, v in own) == value_of(text), clause
+                true = [at for at, v in own if v == value_of(text)]
+                check(true, len(true), places)
+            yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
+        elif match := re.fullmatch(rf"(\w+) in (\d+){PLACES}", phrase):
+            if match[1] == "differs":
+                usual = max((v for _, v in found), key=[v for _, v in found].count)
+                true = [at for at, v in found if v != usual]
+            else:
+                true = gaps if match[1] == "absent" else [a for a, v in found if KINDS[match[1]](v)]
+            check(true, match[2], match[3])
+            yield match[1]
+        elif match := re.fullmatch(r"(\d+) (other|distinct) values?", phrase):
+            assert len(distinct) == listed + int(match[1]), clause
+            yield match[2]
+        else:
+            text, count, places = re.fullmatch(rf"(\S+) ×?(\d+){PLACES}", phrase).groups()
+            check([at for at, v in found if exact(v) == value_of(text)], count, places)
+            listed += 1
+            yield "count"
+
+
+def test_every_fact_agrees_with_a_plain_recount():
+    seen = set()
+    for seed in seeds(3):
+        rng = random.Random(seed)
+        rows, budget = varied(rng), rng.choice([150, 400, 1200])
+        ask = rng.choice([{}, {}, {"where": "id>4"}, {"sort": "-id"}])
+        source = rng.choice([rows, iter(rows)])
+        page = toon.view(source, max_tokens=budget, limit=20, digest=True, **ask)
+        assert page.tokens <= budget
+        chosen = [(row["id"], row) for row in toon.render(rows, "dict", **ask)]
+        line = re.search(r"^# all (\d+) records(?: that match)?: (.*)", page.text, re.MULTILINE)
+        assert toon.count_tokens(line[0]) <= budget / 4
+        assert int(line[1]) == len(chosen)
+        clauses, _, shared = line[2].partition("same in all: ")
+        for clause in filter(None, clauses.split("; ")):
+            seen.update(recount(clause, chosen))
+        for name, text in re.findall(r"(\S+) (\S+?)(?:, |$)", shared):
+            found, _ = found_at(chosen, name)
+            assert {at for at, _ in found} == {at for at, _ in chosen}, (seed, name)
+            assert all(exact(v) == value_of(text) for _, v in found), (seed, name)
+            seen.add("same")
+    assert seen >= {"count", "only in", "range", "dates", "sizes", "absent", "null", "empty"}
+    assert seen >= {"other", "distinct", "same", "differs", "text"}
+
+
+@pytest.mark.parametrize("format", ["toon", "toon-packed", "auto"])
+@pytest.mark.parametrize(
+    ("change", "fact"),
+    [
+        ({"result": "timeout"}, "result success 399, timeout 1 [311]"),
+        ({"error": "no route"}, 'error only in [311]: "no route"'),
+        ({"ms": 90210}, "ms 100 [0] to 90210 [311]"),
+        ({"ms": None}, "null in 1 [311]"),
+        ({"ms": "12 s"}, '"12 s" 1 [311]'),
+    ],
+)
+def test_an_odd_record_is_named(format, change, fact):
+    rows = jobs()
+    rows[311] |= change
+    line = digest_of({"jobs": rows}, format=format)
+    assert line.startswith("# all 400 jobs: ")
+    assert fact in line
+
+
+def test_odd_records_come_before_other_facts_in_a_wide_table():
+    rows = [{f"n{k}": n * k % 97 for k in range(1, 60)} | {"a": {"b": [True]}} for n in range(400)]
+    rows[350]["a"] = {"b": [False]}
+    rows[360]["n59"] = -(10**6)
+    del rows[370]["n58"]
+    line = digest_of(rows)
+    assert "a.b[*] true 399, false 1 [350]" in line
+    assert "n59 -1000000 [360]" in line
+    assert "absent in 1 [370]" in line
+
+
+def test_one_record_that_is_odd_in_many_ways_leaves_room_for_another():
+    rows = [{f"field{k}": "usual" for k in range(60)} | {"z": {"deep": 1}} for n in range(400)]
+    rows[100] = dict.fromkeys(rows[0], "other") | {"z": {"deep": 1}}
+    rows[200]["z"] = {"deep": 2}
+    assert "[200]" in digest_of(rows, max_tokens=800)
+
+
+def test_a_place_can_be_passed_back_after_a_filter_or_a_sort():
+    rows = jobs()
+    rows[311]["result"] = "timeout"
+    ask = {"where": "id>9", "sort": "-id"}
+    index, offset = re.search(r"timeout 1 (\S+) offset=(\d+)", digest_of(rows, **ask)).groups()
+    assert toon.render(rows, "dict", path=index) == rows[311]
+    assert toon.render(rows, "dict", offset=int(offset), limit=1, **ask) == [rows[311]]
+    by_name = {f"job {row['id']}": row for row in rows}
+    key = re.search(r"timeout 1 (\[.*?\])", digest_of(by_name))[1]
+    assert toon.render(by_name, "dict", path=key) == rows[311]
+
+
+def test_when_there_is_a_digest():
+    assert digest_of(jobs())
+    assert digest_of(jobs(), max_tokens=None, limit=5, digest=True)
+    assert digest_of(jobs(), offset=9, digest=True).startswith("# all 400 records")
+    assert not digest_of(jobs(), digest=False)
+    assert not digest_of(jobs(), offset=9)
+    assert not digest_of(jobs(), limit=5)
+    assert not digest_of(jobs(5), digest=True)
+
+
+def test_a_digest_changes_neither_the_kind_of_value_nor_the_paging():
+    page = toon.view({"jobs": jobs()}, max_tokens=600)
+    shown = toon.loads(page.text)["jobs"]
+    assert shown == jobs(len(shown))
+    assert page.next == {"path": "jobs", "offset": len(shown)}
+
+
+@pytest.mark.parametrize("ask", [{"fields": "id,ms"}, {"exclude": "result"}])
+def test_a_field_that_was_left_out_stays_out_of_the_digest(ask):
+    for rows in (jobs(), iter(jobs())):
+        line = digest_of(rows, digest=True, **ask)
+        assert "ms 100" in line
+        assert "result" not in line
+
+
+def test_an_iterator_is_not_drained_unless_that_is_asked_for():
+    numbers = count()
+    line = digest_of({"id": n} for n in numbers)
+    covered = int(re.match(r"# only the first (\d+) records: ", line)[1])
+    assert f"id 0 [0] to {covered - 1} " in line
+    assert covered < next(numbers) <= covered + 1 < 500
+    assert digest_of(iter(jobs()), digest=True).startswith("# all 400 records")
+
+
+def test_a_frame_is_covered_whole():
+    frame = package("polars").DataFrame(jobs(5000))
+    assert re.match(r"# all 5000 records: .*id 0 \[0\] to 4999 \[4999\]", digest_of(frame))
+
+
+@pytest.mark.parametrize("text", ["a\nid: 7", "a\rb", "a\u2028b", "a\x85b", "x; y 3 [9]"])
+def test_users_text_stays_on_its_line(text):
+    rows = jobs()
+    rows[311] |= {"result": text, text: 1}
+    page = toon.render({text: rows}, max_tokens=600)
+    assert page.splitlines() == page.split("\n")
+    assert [*toon.loads(page)] == [text]
+    assert f"{json.dumps(text)} 1 [311]" in page
+
+
+def test_many_distinct_values_and_keys_take_bounded_memory():
+    from toon._prompt.facts import Facts
+
+    facts = Facts()
+    for n in range(20_000):
+        facts.add([{"word": f"w{n}", "n": n, f"key{n}": [n]}], [(n, n)])
+    assert facts.settled().fields["word"].settled().values is None
+    assert len(facts.fields) <= 2048
