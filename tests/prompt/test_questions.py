@@ -1,7 +1,6 @@
 """sort, count_by, find, and the spellings of a request that the oracle does not draw."""
 
 import tracemalloc
-from decimal import Decimal
 from itertools import count
 
 import pytest

@@ -11,7 +11,9 @@ from tests import strategies as draw
 from tests.support import exact, payloads
 
 USUAL = {"runner": {"image": "ubuntu-24.04", "labels": ["self-hosted", "linux"]}, "error": None}
-CHECKS = [{"id": n, "name": f"check {n}", "status": "passed", "tags": [n]} | USUAL for n in range(200)]
+CHECKS = [
+    {"id": n, "name": f"check {n}", "status": "passed", "tags": [n]} | USUAL for n in range(200)
+]
 CHECKS[150] |= {"status": "failed"}
 
 

@@ -8,29 +8,22 @@ Facts     facts                                    Counts, ranges and rare value
 Fit       fitting, layout, filling, shortening,    What a budget shows
           search, cuts
 Page      page, commentary, tracing, notes,        The text, and the wording of its comments
-          digest, phrases, formats
+          digest, phrases, writing
 
 `paging` walks that road. `rendering`, `outlining` and `chunking` are the public ways onto it.
 """
 
+from toon._formats import FORMATS, READERS, TOON_FORMATS, Format, Reader, check_format
 from toon._prompt.chunking import chunks
 from toon._prompt.comparison import Comparison, compare, compare_plain, draw
 from toon._prompt.cuts import Cut, outermost_arrays
-from toon._prompt.formats import (
-    FORMATS,
-    READERS,
-    TOON_FORMATS,
-    Format,
-    Reader,
-    check_format,
-    check_reader,
-)
 from toon._prompt.outlining import outline, write_outline
 from toon._prompt.page import Page, View
 from toon._prompt.paging import page_of
 from toon._prompt.rendering import render, view
 from toon._prompt.request import Request, checked_request, spell_arguments
 from toon._prompt.tokens import ESTIMATE, TokenCounter, count_tokens, counter_for, encoding_name
+from toon._prompt.writing import check_reader
 
 __all__ = [
     "ESTIMATE",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from toon._formats import TOON_FORMATS, write_format
 from toon._options import Hook, Pack, WriteOptions, write_options
-from toon._prompt.formats import TOON_FORMATS, write_format
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
 from toon._values import plain
 

@@ -7,9 +7,6 @@ from typing import Any
 from toon._prompt import notes
 from toon._prompt.commentary import Commentary, windows
 from toon._prompt.cuts import Cut, Kept, excerpt_start, marked, replaced, start_of
-from toon._prompt.formats import (
-    Writer,
-)
 from toon._prompt.patterns import ARRAYS
 from toon._prompt.request import spell_arguments
 from toon._prompt.selection import MISSING, at
@@ -21,6 +18,7 @@ from toon._prompt.tracing import (
     path_to_go_on,
     request_after,
 )
+from toon._prompt.writing import Writer
 from toon._syntax import Steps
 
 

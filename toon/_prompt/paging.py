@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from toon._errors import ToonError
+from toon._formats import Reader
 from toon._options import WriteOptions
 from toon._prompt.commentary import Commentary
 from toon._prompt.conditions import has_text
 from toon._prompt.cuts import Kept
 from toon._prompt.fitting import fit, is_of_use
-from toon._prompt.formats import Reader, Writer, check_reader
 from toon._prompt.layout import Layout
 from toon._prompt.page import Detail, Page
 from toon._prompt.patterns import reading
@@ -19,6 +19,7 @@ from toon._prompt.search import Scale, Trial
 from toon._prompt.selection import Selection
 from toon._prompt.shortening import Asked
 from toon._prompt.tokens import TokenCounter
+from toon._prompt.writing import Writer, check_reader
 from toon._syntax import write_json
 from toon._values import lazy
 

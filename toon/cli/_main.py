@@ -23,7 +23,9 @@ _PROGRESS_BYTES = 8_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:  # The process is ours. The collector need not search its modules, even at exit.
+    if (
+        argv is None
+    ):  # The process is ours. The collector need not search its modules, even at exit.
         gc.freeze()
     words = list(sys.argv[1:] if argv is None else argv)
     try:

@@ -1,14 +1,13 @@
 """Writing a page in a format, and what `auto` picks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._formats import READERS, TOON_FORMATS, Reader, write_format
 from toon._options import ReadOptions, WriteOptions
 from toon._steps import read, write
-from toon._syntax import write_json
 
 
 def check_reader(reader: object, format: str) -> None:
