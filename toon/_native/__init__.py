@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 # What each function answers when it declines.
 _DECLINES = {
     "convert_members": None,
+    "count_keys": None,
     "count_loose": None,
     "decode": NotImplemented,
     "decode_cells": None,
@@ -26,6 +27,7 @@ _DECLINES = {
     "price_text": None,
     "row_reader": None,
     "survey": None,
+    "tally": None,
     "unpack": NotImplemented,
 }
 

@@ -103,9 +103,17 @@ def price_text(text: str, /) -> int | None:
     """Estimate a text's tokens, in hundredths."""
 
 def survey(
-    root: Any, own_keys: frozenset[str], /
-) -> tuple[Any, list[Any], list[list[int]], list[float]] | None:
-    """Find the distinct values of plain data, for a Census."""
+    container: Any, own_keys: frozenset[str], /
+) -> tuple[Any, list[Any], list[list[int]], list[float], list[int], list[str]] | None:
+    """Find what plain data repeats, for a Census."""
+
+def count_keys(records: Sequence[dict[str, Any]], /) -> dict[str, int] | None:
+    """Count the records that have each key."""
+
+def tally(
+    records: Sequence[dict[str, Any]], key: str, empty: object, /
+) -> tuple[list[Any], set[type], Any, int, list[Any]] | None:
+    """Take a column of records, with `empty` for a missing key, and find its usual value."""
 
 def count_loose(container: Any, levels: int, /) -> int | None:
     """Count the values inside a container; -1 if it may hold records that make a table."""

@@ -1,74 +1,158 @@
-/* The survey of census.py: the distinct values of plain data, and what each costs. */
+/* The survey of census.py: the values that plain data repeats, and what each costs. */
 #include "native.h"
 
 #define LONG_STRING 12
 #define MEMBER_COST 2
 
-/* A distinct value. Its place is among the nodes, or -1 for a short scalar. */
+/* A distinct key or value. */
 typedef struct {
     PyObject *value;
-    Py_ssize_t place;
-    double cost;
-    bool is_own_key;
+    size_t hash;
+    bool is_key, is_own_key;
+    Py_ssize_t first, count; /* A container's keys and members, among the survey's parts. */
+    Py_ssize_t uses, outer_uses, place;
 } Seen;
 
 typedef struct {
-    Seen *at;
-    Py_ssize_t count, capacity;
-} Seens;
-
-enum { KEYS, STRINGS, INTS, CONTAINERS, OTHERS, TABLES };
+    Py_ssize_t *at, count, capacity;
+} Indexes;
 
 typedef struct {
-    PyObject *known[TABLES]; /* From a value, or its signature, to its index in `seen`. */
-    Seens seen;              /* It owns its values. */
-    Seens open;              /* The keys and members of the containers that are being visited. */
-    PyObject *own_keys, *nodes, *members, *costs;
+    Seen *seen;        /* It owns its values. Each stands after its members. */
+    Py_ssize_t *slots; /* A hash table of indexes into `seen`, plus 1. It is at most half full. */
+    Py_ssize_t count, capacity;
+    Indexes parts;
+    Indexes open; /* The keys and members of the containers that are being visited. */
+    PyObject *own_keys;
 } Survey;
 
-static bool add(Seens *list, Seen seen)
+static inline bool add(Indexes *list, Py_ssize_t index)
 {
-    if (list->count == list->capacity) {
-        Seen *grown = PyMem_Realloc(list->at, (size_t)(list->capacity * 2 + 64) * sizeof seen);
-        if (!grown) {
-            PyErr_NoMemory();
-            return false;
-        }
-        list->at = grown;
-        list->capacity = list->capacity * 2 + 64;
-    }
-    list->at[list->count++] = seen;
+    if (!make_room((void **)&list->at, list->count, &list->capacity, sizeof index)) return false;
+    list->at[list->count++] = index;
     return true;
 }
 
-/* Append a new reference, or the failure to make one. */
-static bool append(PyObject *list, PyObject *item)
+static inline size_t mix(size_t hash, size_t more)
 {
-    bool ok = item && PyList_Append(list, item) == 0;
-    Py_XDECREF(item);
+    uint64_t mixed = (hash ^ more) * UINT64_C(0x9E3779B97F4A7C15);
+    return (size_t)(mixed ^ mixed >> 32);
+}
+
+static bool grow_table(Survey *s)
+{
+    Py_ssize_t capacity = s->capacity ? 2 * s->capacity : 256;
+    Seen *seen = PyMem_Realloc(s->seen, (size_t)capacity * sizeof *seen);
+    if (seen) s->seen = seen;
+    PyMem_Free(s->slots);
+    if (!(s->slots = seen ? PyMem_Calloc(2 * (size_t)capacity, sizeof *s->slots) : NULL))
+        return PyErr_NoMemory();
+    s->capacity = capacity;
+    for (Py_ssize_t i = 0; i < s->count; i++) {
+        size_t mask = 2 * (size_t)capacity - 1, slot = seen[i].hash & mask;
+        while (s->slots[slot]) slot = (slot + 1) & mask;
+        s->slots[slot] = i + 1;
+    }
+    return true;
+}
+
+/* The parts of a container that is `new` are the last open ones. */
+static inline int is_same(const Survey *s, const Seen *old, const Seen *new)
+{
+    if (old->hash != new->hash || old->is_key != new->is_key) return 0;
+    if (old->value == new->value && !is_container(old->value)) return 1;
+    if (Py_TYPE(old->value) != Py_TYPE(new->value) || old->count != new->count) return 0;
+    if (!is_container(old->value)) return PyObject_RichCompareBool(old->value, new->value, Py_EQ);
+    return !new->count || !memcmp(s->parts.at + old->first, s->open.at + s->open.count - new->count,
+                                  (size_t)new->count * sizeof *s->open.at);
+}
+
+/* Find a value, or else learn it. Its index takes the place of its parts among the open ones. */
+static inline Py_ALWAYS_INLINE bool recall(Survey *s, Seen new)
+{
+    if (s->count == s->capacity && !grow_table(s)) return false;
+    size_t mask = 2 * (size_t)s->capacity - 1, slot = new.hash & mask;
+    for (int same; s->slots[slot]; slot = (slot + 1) & mask) {
+        if ((same = is_same(s, &s->seen[s->slots[slot] - 1], &new)) < 0) return false;
+        if (same) break;
+    }
+    s->open.count -= new.count;
+    if (!s->slots[slot]) {
+        new.first = s->parts.count;
+        for (Py_ssize_t i = 0; i < new.count; i++)
+            if (!add(&s->parts, s->open.at[s->open.count + i])) return false;
+        new.is_own_key = new.is_key && PySet_Contains(s->own_keys, new.value) == 1;
+        Py_INCREF(new.value);
+        s->seen[s->count++] = new;
+        s->slots[slot] = s->count;
+    }
+    return add(&s->open, s->slots[slot] - 1);
+}
+
+static bool visit_scalar(Survey *s, PyObject *value, bool is_key)
+{
+    Py_hash_t hash = PyObject_Hash(value);
+    return hash != -1 &&
+           recall(s, (Seen){.value = value, .hash = mix(is_key, (size_t)hash), .is_key = is_key});
+}
+
+/* Put a member's first equal in its place, in a copy that is made when it is first needed. */
+static bool replace(PyObject **copy, PyObject *held, PyObject *key, Py_ssize_t at, PyObject *item)
+{
+    if (!*copy && !(*copy = key ? PyDict_Copy(held) : PySequence_List(held))) return false;
+    if (key) return PyDict_SetItem(*copy, key, item) == 0;
+    return PyList_SetItem(*copy, at, Py_NewRef(item)) == 0;
+}
+
+static bool visit(Survey *s, PyObject *container, int depth)
+{
+    PyObject *held = depth < MAX_DEPTH ? hold(container) : NULL, *copy = NULL, *key = NULL, *item;
+    bool ok = held && (!PyTuple_CheckExact(held) || (copy = PySequence_List(held)));
+    Py_ssize_t start = s->open.count;
+    for (Py_ssize_t at = 0; ok && next_member(held, &at, &key, &item);) {
+        Py_INCREF(item); /* Hashing a Decimal may run Python code, and so other threads. */
+        Py_XINCREF(key);
+        ok = !key || (PyUnicode_CheckExact(key) && visit_scalar(s, key, true));
+        if (!is_container(item)) {
+            ok = ok && visit_scalar(s, item, false);
+        } else if ((ok = ok && visit(s, item, depth + 1))) {
+            PyObject *first = s->seen[s->open.at[s->open.count - 1]].value;
+            ok = first == item || replace(&copy, held, key, at - 1, first);
+        }
+        Py_XDECREF(key);
+        Py_DECREF(item);
+    }
+    Seen new = {.value = copy ? copy : held, .count = s->open.count - start};
+    for (Py_ssize_t i = start; i < s->open.count; i++)
+        new.hash = mix(new.hash + 1, (size_t)s->open.at[i]);
+    ok = ok && recall(s, new);
+    Py_XDECREF(copy);
+    Py_XDECREF(held);
     return ok;
 }
 
-/* If `key` is known, put its value among the open ones. */
-static bool recall(Survey *s, int table, PyObject *key)
+/* Tell whether a container's part counts on its own: a container, or a string to be named. */
+static inline bool is_node(const Survey *s, const Seen *container, Py_ssize_t part)
 {
-    PyObject *index = PyDict_GetItemWithError(s->known[table], key);
-    return index && add(&s->open, s->seen.at[PyLong_AsSsize_t(index)]);
+    const Py_ssize_t *index = &s->parts.at[container->first + part];
+    const Seen *item = &s->seen[*index];
+    if (!PyUnicode_CheckExact(item->value)) return is_container(item->value);
+    return !item->is_key && PyUnicode_GET_LENGTH(item->value) >= LONG_STRING &&
+           !(part && s->seen[index[-1]].is_own_key);
 }
 
-/* Do so for a new value. With a list of `members`, it is a node. */
-static bool learn(Survey *s, int table, PyObject *key, Seen seen, PyObject *members)
+static void count_uses(Survey *s)
 {
-    seen.place = members ? PyList_GET_SIZE(s->nodes) : -1;
-    PyObject *index = PyLong_FromSsize_t(s->seen.count);
-    bool ok = index && PyDict_SetItem(s->known[table], key, index) == 0 && add(&s->seen, seen);
-    Py_XDECREF(index);
-    if (!ok) return false;
-    Py_INCREF(seen.value);
-    return add(&s->open, seen) &&
-           (!members || (PyList_Append(s->nodes, seen.value) == 0 &&
-                         PyList_Append(s->members, members) == 0 &&
-                         append(s->costs, PyFloat_FromDouble(seen.cost))));
+    s->seen[s->count - 1].uses = 1;
+    for (Py_ssize_t at = s->count; at--;) {
+        const Seen *container = &s->seen[at];
+        for (Py_ssize_t i = 0; i < container->count; i++) {
+            if (!is_node(s, container, i)) continue;
+            Seen *member = &s->seen[s->parts.at[container->first + i]];
+            member->uses += container->uses;
+            member->outer_uses += container->uses == 1;
+        }
+    }
 }
 
 static double scalar_cost(PyObject *value)
@@ -85,88 +169,61 @@ static double scalar_cost(PyObject *value)
     return overflow ? 7 : tokens;
 }
 
-static bool visit_scalar(Survey *s, PyObject *value, int table)
+/* Append a new reference, or the failure to make one. */
+static bool append(PyObject *list, PyObject *item)
 {
-    if (value == Py_None || PyBool_Check(value)) return add(&s->open, (Seen){value, -1, 1, false});
-    PyObject *key = table == OTHERS ? PyTuple_Pack(2, Py_TYPE(value), value) : Py_NewRef(value);
-    bool ok = key && recall(s, table, key);
-    if (!ok && !PyErr_Occurred()) {
-        Seen seen = {value, -1, scalar_cost(value), false};
-        bool is_long = table == STRINGS && PyUnicode_GET_LENGTH(value) >= LONG_STRING;
-        seen.is_own_key = table == KEYS && PySet_Contains(s->own_keys, value) == 1;
-        PyObject *members = is_long ? PyList_New(0) : NULL;
-        ok = !PyErr_Occurred() && learn(s, table, key, seen, members);
-        Py_XDECREF(members);
-    }
-    Py_XDECREF(key);
+    bool ok = item && PyList_Append(list, item) == 0;
+    Py_XDECREF(item);
     return ok;
 }
 
-/* Make the node for the `count` keys and members that have just been closed. */
-static bool learn_container(Survey *s, PyObject *signature, Py_ssize_t count, bool is_object)
+enum { ROOT, NODES, MEMBERS, OWN_COSTS, OUTER_USES, LONE_STRINGS, RESULTS };
+
+static bool report_repeat(Survey *s, Seen *node, PyObject *const *lists)
 {
-    Seen seen = {is_object ? PyDict_New() : PyList_New(0), -1, 1, false};
+    double cost = is_container(node->value) ? 1 : scalar_cost(node->value);
     PyObject *members = PyList_New(0);
-    bool ok = seen.value && members;
-    for (Py_ssize_t i = is_object; ok && i < count; i += 1 + is_object) {
-        const Seen *item = &s->open.at[s->open.count + i], *key = is_object ? item - 1 : NULL;
-        ok = (key ? PyDict_SetItem(seen.value, key->value, item->value)
-                  : PyList_Append(seen.value, item->value)) == 0;
-        seen.cost += key ? key->cost + MEMBER_COST : 1;
-        if (item->place < 0 || (key && key->is_own_key && PyUnicode_CheckExact(item->value)))
-            seen.cost += item->cost;
-        else
-            ok = ok && append(members, PyLong_FromSsize_t(item->place));
+    for (Py_ssize_t i = 0; members && i < node->count; i++) {
+        const Seen *part = &s->seen[s->parts.at[node->first + i]];
+        cost += part->is_key ? MEMBER_COST : !PyDict_CheckExact(node->value);
+        if (!is_node(s, node, i))
+            cost += scalar_cost(part->value);
+        else if (!append(members, PyLong_FromSsize_t(part->place)))
+            Py_CLEAR(members);
     }
-    ok = ok && learn(s, CONTAINERS, signature, seen, members);
-    Py_XDECREF(seen.value);
-    Py_XDECREF(members);
-    return ok;
+    node->place = PyList_GET_SIZE(lists[NODES]);
+    return append(lists[MEMBERS], members) && append(lists[NODES], Py_NewRef(node->value)) &&
+           append(lists[OWN_COSTS], PyFloat_FromDouble(cost)) &&
+           append(lists[OUTER_USES], PyLong_FromSsize_t(node->outer_uses));
 }
 
-static bool visit(Survey *s, PyObject *value, int depth)
+static PyObject *report(Survey *s)
 {
-    if (PyUnicode_CheckExact(value)) return visit_scalar(s, value, STRINGS);
-    if (!is_container(value))
-        return visit_scalar(s, value, PyLong_CheckExact(value) ? INTS : OTHERS);
-    PyObject *held = depth < MAX_DEPTH ? hold(value) : NULL, *key, *item;
-    bool ok = held, is_object = PyDict_CheckExact(value);
-    Py_ssize_t start = s->open.count;
-    for (Py_ssize_t at = 0; ok && next_member(held, &at, &key, &item);) {
-        Py_INCREF(item); /* Hashing a Decimal may run Python code, and so other threads. */
-        ok = (!is_object || (PyUnicode_CheckExact(key) && visit_scalar(s, key, KEYS))) &&
-             visit(s, item, depth + 1);
-        Py_DECREF(item);
+    PyObject *result = PyTuple_New(RESULTS);
+    if (!result) return NULL;
+    PyObject **lists = PySequence_Fast_ITEMS(result);
+    bool ok = (lists[ROOT] = Py_NewRef(s->seen[s->count - 1].value));
+    for (int i = NODES; i < RESULTS; i++) ok = ok && (lists[i] = PyList_New(0));
+    for (Seen *node = s->seen; ok && node < s->seen + s->count; node++) {
+        if (node->uses > 1)
+            ok = report_repeat(s, node, lists);
+        else if (node->uses && PyUnicode_CheckExact(node->value))
+            ok = PyList_Append(lists[LONE_STRINGS], node->value) == 0;
     }
-    Py_XDECREF(held);
-    /* Equal members are one object by now, so their addresses tell equal containers. */
-    Py_ssize_t count = s->open.count - start, width = sizeof(PyObject *);
-    PyObject *signature = ok ? PyBytes_FromStringAndSize(NULL, count * width + is_object) : NULL;
-    if (!signature) return false;
-    char *bytes = PyBytes_AS_STRING(signature);
-    for (Py_ssize_t i = 0; i < count; i++)
-        memcpy(bytes + i * width, &s->open.at[start + i].value, (size_t)width);
-    bytes[count * width] = 0;
-    s->open.count = start;
-    ok = recall(s, CONTAINERS, signature) ||
-         (!PyErr_Occurred() && learn_container(s, signature, count, is_object));
-    Py_DECREF(signature);
-    return ok;
+    if (!ok || PyErr_Occurred()) Py_CLEAR(result);
+    return result;
 }
 
 PyObject *survey(PyObject *root, PyObject *own_keys)
 {
     Survey s = {.own_keys = own_keys};
-    bool ok = (s.nodes = PyList_New(0)) && (s.members = PyList_New(0)) && (s.costs = PyList_New(0));
-    for (int i = 0; i < TABLES; i++) ok = ok && (s.known[i] = PyDict_New());
-    ok = ok && visit(&s, root, 0);
-    PyObject *result = ok ? PyTuple_Pack(4, s.open.at[0].value, s.nodes, s.members, s.costs) : NULL;
-    for (int i = 0; i < TABLES; i++) Py_XDECREF(s.known[i]);
-    for (Py_ssize_t i = 0; i < s.seen.count; i++) Py_DECREF(s.seen.at[i].value);
-    Py_XDECREF(s.nodes);
-    Py_XDECREF(s.members);
-    Py_XDECREF(s.costs);
-    PyMem_Free(s.seen.at);
+    bool ok = visit(&s, root, 0);
+    if (ok) count_uses(&s);
+    PyObject *result = ok ? report(&s) : NULL;
+    for (Py_ssize_t i = 0; i < s.count; i++) Py_DECREF(s.seen[i].value);
+    PyMem_Free(s.seen);
+    PyMem_Free(s.slots);
+    PyMem_Free(s.parts.at);
     PyMem_Free(s.open.at);
     return result;
 }

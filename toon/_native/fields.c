@@ -3,16 +3,8 @@
 
 bool add_field(Fields *fields, PyObject *name)
 {
-    if (fields->count == fields->capacity) {
-        Py_ssize_t capacity = fields->capacity * 2 + 16;
-        Field *grown = PyMem_Realloc(fields->at, (size_t)capacity * sizeof(Field));
-        if (!grown) {
-            PyErr_NoMemory();
-            return false;
-        }
-        fields->at = grown;
-        fields->capacity = capacity;
-    }
+    if (!make_room((void **)&fields->at, fields->count, &fields->capacity, sizeof(Field)))
+        return false;
     fields->at[fields->count++] = (Field){.name = Py_XNewRef(name)};
     return true;
 }

@@ -216,9 +216,21 @@ FUNCTION(estimate)
 
 FUNCTION(take_survey)
 {
-    if (!has_arguments(count, 2) || !PyFrozenSet_CheckExact(args[1]))
+    if (!has_arguments(count, 2) || !is_container(args[0]) || !PyFrozenSet_CheckExact(args[1]))
         return or_decline(NULL, Py_None);
     return or_decline(survey(args[0], args[1]), Py_None);
+}
+
+FUNCTION(keys)
+{
+    bool ok = has_arguments(count, 1) && is_array(args[0]);
+    return or_decline(ok ? count_keys(args[0]) : NULL, Py_None);
+}
+
+FUNCTION(take_tally)
+{
+    bool ok = has_arguments(count, 3) && is_array(args[0]);
+    return or_decline(ok ? tally(args[0], args[1], args[2]) : NULL, Py_None);
 }
 
 FUNCTION(loose)
@@ -249,6 +261,8 @@ static PyMethodDef methods[] = {
     METHOD("row_reader", row_reader),
     METHOD("price_text", estimate),
     METHOD("survey", take_survey),
+    METHOD("count_keys", keys),
+    METHOD("tally", take_tally),
     METHOD("count_loose", loose),
     {0},
 };

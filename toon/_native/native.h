@@ -92,6 +92,17 @@ static inline bool next_member(PyObject *held, Py_ssize_t *at, PyObject **key, P
     return PyDict_CheckExact(held) ? PyDict_Next(held, at, key, item) : next_item(held, at, item);
 }
 
+/* Make room for one more item in a growing array that holds `count`. */
+static inline bool make_room(void **items, Py_ssize_t count, Py_ssize_t *capacity, size_t size)
+{
+    if (count < *capacity) return true;
+    void *grown = PyMem_Realloc(*items, (size_t)(*capacity * 2 + 16) * size);
+    if (!grown) return PyErr_NoMemory();
+    *items = grown;
+    *capacity = *capacity * 2 + 16;
+    return true;
+}
+
 /* The containers around the value at hand. */
 typedef struct {
     int count;
@@ -151,5 +162,9 @@ Py_ssize_t count_loose(PyObject *value, int levels);
 
 /* plain.c */
 bool is_plain(PyObject *value, int depth);
+
+/* tally.c */
+PyObject *count_keys(PyObject *records);
+PyObject *tally(PyObject *records, PyObject *key, PyObject *empty);
 
 #endif

@@ -7,15 +7,14 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from toon._estimate import estimate_tokens
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
 from toon._packing.plan import Column, Grid, Json
 from toon._packing.prefixes import choose_prefixes
-from toon._syntax import write_json
 
 _Change: TypeAlias = Callable[[Sequence[Any]], Sequence[Any]]
-_NAMEABLE = frozenset({str, dict, list})
+_NESTED = frozenset({dict, list})
+_NAMEABLE = _NESTED | {str}
 
 
 def with_names(plan: Any, sigil: str) -> tuple[Any, dict[str, Any], float]:
@@ -27,17 +26,15 @@ def with_names(plan: Any, sigil: str) -> tuple[Any, dict[str, Any], float]:
         return some
 
     _changed(plan, collect)
-    namer = _Namer(Census(values), sigil)
-    named = namer.opened(namer.census.root, True)
-    written = iter(named)
-    plan = _changed(plan, lambda some: [*islice(written, len(some))])
-    if not namer.definitions:
+    census = Census(values)
+    may_use_names, strings, by_containers = _choose_containers(census)
+    prefixes, by_prefixes = choose_prefixes(strings)
+    if not (may_use_names or prefixes):
         return plan, {}, 0
-    before, after = [
-        estimate_tokens(write_json([value for value in each if type(value) in _NAMEABLE]))
-        for each in (values, [*named, namer.definitions])
-    ]
-    return plan, namer.definitions, before - after
+    namer = _Namer(may_use_names, prefixes, sigil)
+    named = iter(namer.opened(census.root))
+    plan = _changed(plan, lambda some: [*islice(named, len(some))])
+    return plan, namer.definitions, by_containers + by_prefixes
 
 
 def _changed(plan: Any, change: _Change) -> Any:
@@ -71,72 +68,71 @@ def _changed_columns(columns: Sequence[Column], change: _Change) -> tuple[Column
     return tuple(result)
 
 
+def _choose_containers(census: Census) -> tuple[dict[int, bool], dict[str, int], float]:
+    """Choose the containers to name, from the outside in.
+
+    Return whether each one's definition may use names, by its id; how often each long string
+    is then written; and the tokens saved.
+    """
+    nodes, members = census.nodes, census.members
+    whole, again = census.own_costs[:], census.own_costs[:]
+    for at, inner in enumerate(members):
+        for member in inner:
+            whole[at] += whole[member]
+            again[at] += min(again[member], 2 * costs.NAME)  # It could be named instead.
+    outside, inside = census.outer_uses[:], [0] * len(nodes)  # Of any definition.
+    may_use_names, strings, saved = {}, dict.fromkeys(census.lone_strings, 1), 0.0
+    for at in reversed(range(len(nodes))):
+        uses = outside[at] + inside[at]
+        if type(nodes[at]) is str:
+            if uses:
+                strings[nodes[at]] = uses
+            continue
+        down = outside[at], inside[at]
+        if uses > 1 and again[at] >= costs.SHORTEST_NAMED + 1:
+            definition = costs.DEFINITION + (whole[at] if inside[at] else again[at])
+            if (saving := uses * (again[at] - costs.NAME) - definition) >= costs.SLIGHT:
+                may_use_names[id(nodes[at])] = not inside[at]
+                down = 0, not inside[at]
+                saved += saving
+        for member in members[at]:
+            outside[member] += down[0]
+            inside[member] += down[1]
+    return may_use_names, strings, saved
+
+
 class _Namer:
-    def __init__(self, census: Census, sigil: str) -> None:
-        self.census = census
+    """Puts the chosen names in place, and numbers each at its first use."""
+
+    def __init__(
+        self, may_use_names: dict[int, bool], prefixes: dict[str, str], sigil: str
+    ) -> None:
+        self.may_use_names = may_use_names
+        self.prefixes = prefixes
         self.sigil = sigil
         self.definitions: dict[str, Any] = {}
-        self.names: dict[int | str, str] = {}  # By a container's place, or by a prefix.
-        self.may_use_names: dict[int, bool] = {}  # For each container that gets a name.
-        self.prefixes = choose_prefixes(self.choose_containers())
-        self.holds_a_name: list[bool] = []
-        changes: list[bool] = []
-        for at, (node, inner) in enumerate(zip(census.nodes, census.members, strict=True)):
-            self.holds_a_name.append(holds := any(map(changes.__getitem__, inner)))
-            is_named = node in self.prefixes if type(node) is str else at in self.may_use_names
-            changes.append(holds or is_named)
-
-    def choose_containers(self) -> dict[str, int]:
-        """Choose from the outside in, and return how often each string is then written."""
-        nodes, members = self.census.nodes, self.census.members
-        whole, again = self.census.own_costs[:], self.census.own_costs[:]
-        for at, inner in enumerate(members):
-            for member in inner:
-                whole[at] += whole[member]
-                again[at] += min(again[member], 2 * costs.NAME)  # It could be named instead.
-        outside, inside = [0] * (len(nodes) - 1) + [1], [0] * len(nodes)  # Of any definition.
-        strings = {}
-        for at in reversed(range(len(nodes))):
-            uses = outside[at] + inside[at]
-            if type(nodes[at]) is str:
-                if uses:
-                    strings[nodes[at]] = uses
-                continue
-            down = outside[at], inside[at]
-            if uses > 1 and again[at] >= costs.SHORTEST_NAMED + 1:
-                definition = costs.DEFINITION + (whole[at] if inside[at] else again[at])
-                if uses * (again[at] - costs.NAME) - definition >= costs.SLIGHT:
-                    self.may_use_names[at] = not inside[at]
-                    down = 0, not inside[at]
-            for member in members[at]:
-                outside[member] += down[0]
-                inside[member] += down[1]
-        return strings
+        self.names: dict[int | str, str] = {}  # By a container's id, or by a prefix.
 
     def value(self, value: Any) -> Any:
         if type(value) is str:
-            prefix = self.prefixes.get(value)
-            return self.name(prefix, lambda: prefix) + value[len(prefix) :] if prefix else value
-        at = self.census.places.get(id(value))
-        if at in self.may_use_names:
-            return self.name(at, lambda: self.opened(value, self.may_use_names[at]))
-        return self.opened(value, True)
+            prefix = self.prefixes[value]
+            return (self.names.get(prefix) or self.define(prefix, prefix)) + value[len(prefix) :]
+        if (key := id(value)) not in self.may_use_names:
+            return self.opened(value)
+        return self.names.get(key) or self.define(
+            key, self.opened(value) if self.may_use_names[key] else value
+        )
 
-    def opened(self, value: Any, with_names: bool) -> Any:
-        at = self.census.places.get(id(value))
-        if not with_names or at is None or not self.holds_a_name[at]:
-            return value
-        if type(value) is list:
-            return [self.value(item) if type(item) in _NAMEABLE else item for item in value]
-        return {
-            key: item if key in OWN_KEYS and type(item) is str else self.value(item)
-            for key, item in value.items()
-        }
+    def opened(self, container: Any) -> Any:
+        """Copy a container, with names for its members."""
+        copy, prefixes = container.copy(), self.prefixes
+        for key, item in container.items() if type(container) is dict else enumerate(container):
+            kind = type(item)
+            if (item in prefixes and key not in OWN_KEYS) if kind is str else kind in _NESTED:
+                copy[key] = self.value(item)
+        return copy
 
-    def name(self, key: Any, define: Callable[[], Any]) -> str:
-        """Number a name at its first use, after the names that it uses itself."""
-        if key not in self.names:
-            definition = define()
-            self.names[key] = f"{self.sigil}{len(self.names) + 1}"
-            self.definitions[self.names[key]] = definition
-        return self.names[key]
+    def define(self, key: int | str, definition: Any) -> str:
+        name = self.names[key] = f"{self.sigil}{len(self.names) + 1}"
+        self.definitions[name] = definition
+        return name

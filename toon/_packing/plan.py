@@ -1,8 +1,7 @@
 """A plan: plain data in which some arrays and objects have become a Json or a Grid."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from toon import _native
@@ -54,30 +53,6 @@ def leaves(columns: Sequence[Column]) -> Iterator[Column]:
             yield from leaves(column.group)
         else:
             yield column
-
-
-def count_keys(records: Sequence[dict[str, Any]]) -> dict[str, int]:
-    """Count the records that have each key. A key is listed after the one it first followed."""
-    shapes = Counter(map(tuple, records))
-    if len(shapes) == 1:
-        return dict.fromkeys(*shapes.popitem())
-    counts: dict[Any, int] = {}
-    following: dict[str | None, str | None] = {None: None}
-    for shape, times in shapes.items():
-        previous = None
-        for key in shape:
-            if key not in following:
-                following[key], following[previous] = following[previous], key
-            counts[key] = counts.get(key, 0) + times
-            previous = key
-    ordered, after = {}, following[None]
-    while after is not None:
-        ordered[after], after = counts[after], following[after]
-    return ordered
-
-
-def column_of(records: Sequence[dict[str, Any]], key: str) -> list[Any]:
-    return list(map(dict.get, records, repeat(key), repeat(EMPTY)))
 
 
 def count_loose(container: Any, levels: int = LOOK_AHEAD) -> int:

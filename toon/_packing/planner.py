@@ -8,19 +8,10 @@ from typing import Any, NamedTuple
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
 from toon._packing.marks import REST, Mark, looks_marked
-from toon._packing.plan import (
-    EMPTY,
-    LOOK_AHEAD,
-    Column,
-    Grid,
-    Json,
-    Lean,
-    column_of,
-    count_loose,
-    leaves,
-)
+from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json, Lean, count_loose, leaves
 from toon._packing.ragged import lay_out
 from toon._packing.sharing import Sharing
+from toon._packing.tally import column_of
 from toon._syntax import (
     CONTAINERS,
     Fields,
@@ -49,6 +40,7 @@ class Planner:
     def __init__(self, fill_first: bool, census: Census | None = None, marks: bool = True) -> None:
         self.fill_first = fill_first
         self.census = census
+        self.discounts = census.discounts if census else {}
         self.marks = marks
 
     def root(self, value: Any) -> Choice:
@@ -59,7 +51,7 @@ class Planner:
         if not value:
             return Choice(Lean(value), 0, 0)
         is_object = type(value) is dict
-        discount = self.census.discount(value) if self.census else 0.0
+        discount = self.discounts.get(id(value), 0.0)
         json_gain = -json_cost if self.marks else -inf
         if not is_object and is_inline(value):
             gain = _inline_gain(value)
@@ -96,7 +88,7 @@ class Planner:
             return None
         if self.census:
             if grid := Sharing(self.census, len(records)).lay_out(records):
-                grid = grid._replace(gain=grid.gain - sum(map(self.census.discount, records)))
+                grid = grid._replace(gain=grid.gain - self.census.discount(records))
         else:
             grid = lay_out(records)
         if not grid:
@@ -134,7 +126,7 @@ class Planner:
         if not (self.census or _has_marked_name(fields)):
             return Choice(Lean(value), gain, gain)
         keys = list(value) if type(value) is dict else None
-        lost = sum(map(self.census.discount, records)) if self.census else 0
+        lost = self.census.discount(records) if self.census else 0
         return Choice(Grid(_plain_columns(records, fields), gain, keys=keys), gain - lost, gain)
 
     def object(self, obj: dict[str, Any], indent: float) -> Choice:
@@ -161,7 +153,7 @@ class Planner:
         for item in array:
             if type(item) is dict:
                 inner, cost = self.object(item, costs.INDENT), costs.HYPHEN
-                gain -= self.census.discount(item) if self.census else 0
+                gain -= self.discounts.get(id(item), 0.0)
             elif type(item) not in CONTAINERS:
                 inner, cost = Choice(item, 0, 0), per_item + costs.after_colon(item)
             elif is_inline(item):

@@ -1,7 +1,8 @@
 """Choosing which strings, and which beginnings of URLs and paths, are worth a name."""
 
 import re
-from typing import Any
+from collections import defaultdict
+from typing import TypeAlias
 
 from toon._estimate import estimate_tokens
 from toon._packing import costs
@@ -10,64 +11,67 @@ from toon._packing.census import LONG
 _DEEPEST = 12  # Segments of a path that are told apart.
 _IS_PATH = re.compile(r"[^\s/]*+/\S*+").fullmatch
 
-
-class _Branch:
-    """The strings that share one beginning, by the segment that follows it."""
-
-    __slots__ = ("branches", "endings", "uses")
-
-    def __init__(self) -> None:
-        self.branches: dict[str, _Branch] = {}
-        self.uses = 0
-        self.endings: list[str] = []
+_Text: TypeAlias = tuple[list[str], int, str]  # Its segments, its uses, and the string itself.
+# A saving, and each beginning that it names with the strings that have it, the shortest first.
+_Solution: TypeAlias = tuple[float, list[tuple[str, list[_Text]]]]
 
 
-def choose_prefixes(uses: dict[str, int]) -> dict[str, str]:
-    """Return the beginning to name, which may be all of it, for each string that gains by one."""
-    root = _Branch()
+def choose_prefixes(uses: dict[str, int]) -> tuple[dict[str, str], float]:
+    """Return the beginning to name for each string that gains by one, and the tokens saved.
+
+    The beginning may be all of the string.
+    """
+    texts = []
     for text, times in uses.items():
-        branch = root
-        segments = text.split("/", _DEEPEST) if _IS_PATH(text) else [text] if times > 1 else []
-        for segment in segments:
-            if len(segments) > 1 and "<" in segment:  # A pattern's holes stay in sight.
-                break
-            if segment not in branch.branches:
-                branch.branches[segment] = _Branch()
-            branch = branch.branches[segment]
-            branch.uses += times
-        branch.endings.append(text)
-    prefixes: dict[str, str] = {}
-    for segment, branch in root.branches.items():
-        if branch.uses > 1 and (chosen := set(_solve(branch, segment, [0.0])[0][1])):
-            _assign(branch, segment, chosen, None, prefixes)
-    return prefixes
+        if "/" in text and _IS_PATH(text):
+            segments = text.split("/", _DEEPEST)
+            while "<" in text and "<" in "".join(segments):  # A pattern's holes stay in sight.
+                segments.pop()
+            texts.append((segments, times, text))
+        elif times > 1:
+            texts.append(([text], times, text))
+    if not texts:
+        return {}, 0
+    [(saving, names)] = _solve(texts, 0, [0.0])
+    prefixes = {text: prefix for prefix, group in names for _, _, text in group}
+    return prefixes, saving + len(names) * costs.SLIGHT
 
 
-def _solve(branch: _Branch, text: str, above: list[float]) -> list[tuple[float, list[str]]]:
-    """Return the best saving and its names, for each saving per use that a name above may give."""
-    cost = estimate_tokens(text)
-    shared = {key: each for key, each in branch.branches.items() if each.uses > 1}
-    loose = branch.uses - sum([each.uses for each in shared.values()])
-    is_option = cost >= costs.SHORTEST_NAMED and len(text) >= LONG and (loose or len(shared) > 1)
-    options = [*above, cost - costs.NAME] if is_option else above
-    results: list[Any] = [[loose * saving, []] for saving in options]
-    for segment, each in shared.items():
-        below = _solve(each, f"{text}/{segment}", options)
-        for result, (saving, names) in zip(results, below, strict=True):
-            result[0] += saving
-            result[1] += names
-    if not is_option:
-        return results
-    saving, names = results.pop()
-    named = saving - cost - costs.DEFINITION - costs.SLIGHT, [*names, text]
-    return [named if named[0] > result[0] else result for result in results]
+def _solve(texts: list[_Text], depth: int, above: list[float]) -> list[_Solution]:
+    """Choose names for strings that share `depth` segments.
+
+    There is one solution for each saving per use that a name further up may give them.
+    """
+    first, last = min(texts)[0], max(texts)[0]
+    while depth < len(first) and first[depth] == last[depth]:
+        depth += 1
+    groups, loose = _split(texts, depth)
+    prefix = "/".join(first[:depth])
+    cost = estimate_tokens(prefix) if len(prefix) >= LONG else 0
+    options = [*above, cost - costs.NAME] if cost >= costs.SHORTEST_NAMED else above
+    savings = [loose * saving for saving in options]
+    names: list[list[tuple[str, list[_Text]]]] = [[] for _ in options]
+    for group in groups:
+        for at, (saving, inner) in enumerate(_solve(group, depth + 1, options)):
+            savings[at] += saving
+            names[at] += inner
+    solutions = list(zip(savings, names, strict=True))
+    if options is above:
+        return solutions
+    saving, inner = solutions.pop()
+    named = saving - cost - costs.DEFINITION - costs.SLIGHT, [(prefix, texts), *inner]
+    return [named if named[0] > solution[0] else solution for solution in solutions]
 
 
-def _assign(
-    branch: _Branch, text: str, chosen: set[str], prefix: str | None, prefixes: dict[str, str]
-) -> None:
-    prefix = text if text in chosen else prefix
-    if prefix:
-        prefixes |= dict.fromkeys(branch.endings, prefix)
-    for segment, each in branch.branches.items():
-        _assign(each, f"{text}/{segment}" if each.uses > 1 else "", chosen, prefix, prefixes)
+def _split(texts: list[_Text], depth: int) -> tuple[list[list[_Text]], int]:
+    """Group by the next segment where it repeats, and count the uses of the other strings."""
+    groups: defaultdict[str, list[_Text]] = defaultdict(list)
+    loose = 0
+    for text in texts:
+        segments, times, _ = text
+        if len(segments) > depth:
+            groups[segments[depth]].append(text)
+        else:
+            loose += times
+    repeated = [group for group in groups.values() if len(group) > 1 or group[0][1] > 1]
+    return repeated, loose + len(groups) - len(repeated)

@@ -7,23 +7,14 @@ from typing import Any
 
 from toon._packing import costs
 from toon._packing.marks import Mark, write_default
-from toon._packing.plan import (
-    EMPTY,
-    LONGEST_RUN,
-    LOOK_AHEAD,
-    Column,
-    Empty,
-    Grid,
-    column_of,
-    count_keys,
-)
+from toon._packing.plan import EMPTY, LONGEST_RUN, LOOK_AHEAD, Column, Empty, Grid
+from toon._packing.tally import Tally, count_keys, tally
 from toon._syntax import CONTAINERS
 
 _ARRAYS = frozenset({list, tuple})
 _SPARSEST = 6  # Cells for each value. It keeps a table legible, and linear in its data.
 _USUAL = 0.6  # The share of rows that a value must fill to become its column's default.
 _FEWEST_FOR_DEFAULT = 4
-_FULL = object()  # Stands for any container that is not empty, and so cannot be a default.
 
 
 def lay_out(records: Sequence[dict[str, Any]]) -> Grid | None:
@@ -51,12 +42,11 @@ def _columns(
     columns: list[Column] = []
     run = 0
     for key, count in counts.items():
-        values = column_of(records, key)
-        kinds = set(map(type, values))
+        values, kinds, _, _, _ = cells = tally(records, key)
         mark = Mark(key, optional=count < present)
         columns.append(
             (dict in kinds and _group(mark, values, kinds, count, key == anchor, level))
-            or _leaf(mark, values, kinds, count, key == anchor or run >= LONGEST_RUN, level)
+            or _leaf(mark, cells, count, key == anchor or run >= LONGEST_RUN, level)
         )
         run = run + 1 if columns[-1].mark.may_be_empty else 0
     return tuple(columns)
@@ -81,19 +71,18 @@ def _group(
     return Column(mark, gain + (present - 1) * name, group=group)
 
 
-def _leaf(
-    mark: Mark, values: list[Any], kinds: set[type], present: int, spell_out: bool, level: int
-) -> Column:
+def _leaf(mark: Mark, cells: Tally, present: int, spell_out: bool, level: int) -> Column:
+    values, kinds, usual, hits, others = cells
     name = costs.text_cost(mark.key)
     gain = present * (name + costs.MEMBER) - name - 1 - mark.optional
     filled, default = present, None
     inner: tuple[Mark, ...] = ()
-    if not mark.optional and not spell_out and (usual := _usual_value(values, kinds, present)):
-        value, values, hits = usual
-        default = write_default(value)
+    is_usual = hits >= _FEWEST_FOR_DEFAULT and hits >= present * _USUAL
+    if is_usual and not (mark.optional or spell_out or (type(usual) in CONTAINERS and usual)):
+        values, default = others, write_default(usual)
         gain += (hits - 1) * costs.text_cost(default.strip('"')) - 1
         filled -= hits
-        kinds = set(map(type, values)) if type(value) in CONTAINERS else kinds
+        kinds = set(map(type, values)) if type(usual) in CONTAINERS else kinds
     gain -= filled * costs.CELL + (len(values) - filled) * costs.EMPTY_CELL
     if is_json := not CONTAINERS.isdisjoint(kinds):
         if dict not in kinds:
@@ -103,31 +92,6 @@ def _leaf(
     if is_json or default:
         mark = Mark(mark.key, is_json, "[" if inner else "", inner, mark.optional, default)
     return Column(mark, gain, values)
-
-
-def _usual_value(
-    values: list[Any], kinds: set[type], present: int
-) -> tuple[Any, list[Any], int] | None:
-    """Find a value that most rows hold. Return it, the column without it, and its count."""
-    if present < _FEWEST_FOR_DEFAULT:
-        return None
-    sample = [value for value in values if value is not EMPTY] if Empty in kinds else values
-    sample = sample[:: present // 16 | 1]
-    if not CONTAINERS.isdisjoint(kinds):
-        sample = [_FULL if type(value) in CONTAINERS and value else value for value in sample]
-    for usual in sample[: len(sample) // 2 + 1]:
-        if 2 * sample.count(usual) >= len(sample):
-            break
-    else:
-        return None
-    if usual is _FULL:
-        return None
-    kind = type(usual)  # It counts too, because True == 1 == 1.0.
-    rest = [EMPTY if type(value) is kind and value == usual else value for value in values]
-    hits = rest.count(EMPTY) - (len(values) - present)
-    if hits < max(_FEWEST_FOR_DEFAULT, present * _USUAL):
-        return None
-    return usual, rest, hits
 
 
 def _rows_in_cells(values: list[Any], level: int) -> tuple[tuple[Mark, ...], list[Any], float]:

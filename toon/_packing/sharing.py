@@ -1,5 +1,6 @@
 """Laying records out for the dense style: what they share leaves the rows."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -9,21 +10,17 @@ from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census, Own
 from toon._packing.marks import ABSENT, HOLE, REST, Mark, Opener, write_default
 from toon._packing.patterns import HoleSource, find_pattern
-from toon._packing.plan import (
-    EMPTY,
-    LOOK_AHEAD,
-    Column,
-    Empty,
-    Grid,
-    column_of,
-    count_keys,
-    leaves,
-)
+from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Empty, Grid, leaves
+from toon._packing.tally import Tally, count_keys, tally
 from toon._syntax import write_json
 
 _RAREST = 8  # A key that fewer than one in so many records have gets no column.
 _MOST_SOURCES = 24
 _USUAL = 0.6  # The share of rows that a value must fill to be left out of them.
+_SOURCE_KINDS = frozenset({str, int})
+_ID_KINDS = _SOURCE_KINDS | {Empty}
+_NO_CELLS = Mark("")  # Of a key that has left the rows.
+_HAS_HOLE_SYNTAX = re.compile("[<>.]").search
 
 KeyPath = tuple[str, ...]
 
@@ -39,7 +36,6 @@ class Sharing:
         self.shared: list[tuple[KeyPath, Any]] = []
         self.rest: list[tuple[int, KeyPath, Any]] = []  # Each with its row.
         self.sources: list[HoleSource] = []
-        self.places: dict[KeyPath, tuple[int, ...]] = {(): ()}  # Of each key in its record.
 
     def lay_out(self, records: Sequence[dict[str, Any]]) -> Grid | None:
         columns, gain = self.columns(records, ())
@@ -54,96 +50,84 @@ class Sharing:
             columns.append(Column(REST, 0, cells))
             gain -= 3 + self.size * costs.EMPTY_CELL * (not self.in_cell)
         shared: dict[str, Any] = {}
-        for keys, value in sorted(self.shared, key=lambda each: self.places[each[0]]):
+        for keys, value in self.shared:
             _put(shared, keys, value)
         return Grid(tuple(columns), gain - costs.DEFINITION * bool(shared), shared or None)
 
     def columns(self, records: Sequence[Any], above: KeyPath) -> tuple[list[Column], float]:
         counts, gain = count_keys(records), 0.0
-        found: dict[str, list[Any]] = {}
-        for key, count in counts.items():
-            if count * _RAREST >= self.size and count > 1:
-                found[key] = column_of(records, key)
-                self.places[*above, key] = *self.places[above], len(found)
+        fewest = max(2, self.size / _RAREST)
+        found = {key: tally(records, key) for key, count in counts.items() if count >= fewest}
         if len(found) < len(counts):
             for row, record in enumerate(records):
                 rare = [(row, (*above, key), record[key]) for key in record if key not in found]
                 self.rest += rare
                 gain -= len(rare) * (costs.BY_NAME + 2 * len(above))
-        laid = {}
+        laid, start = {}, len(self.shared)
         for key in sorted(found, key=lambda key: _bulk(found[key])):  # Sources before their users.
-            laid[key] = self.column((*above, key), found[key], counts[key])
-            gain += laid[key].gain + counts[key] * (costs.text_cost(key) + costs.MEMBER)
+            laid[key] = column = self.column((*above, key), found[key], counts[key])
+            gain += column.gain + counts[key] * (costs.text_cost(key) + costs.MEMBER)
+        if len(self.shared) > start + 1:  # Put them back in the order of the record.
+            places, depth = {key: at for at, key in enumerate(found)}, len(above)
+            self.shared[start:] = sorted(self.shared[start:], key=lambda it: places[it[0][depth]])
         return [laid[key] for key in found if laid[key].values or laid[key].group], gain
 
-    def column(self, keys: KeyPath, values: list[Any], present: int) -> Column:
+    def column(self, keys: KeyPath, cells: Tally, present: int) -> Column:
         """Choose for one key. The gain leaves out the key's own cost in JSON."""
-        mark = Mark(keys[-1], optional=present < self.size)
-        distinct = dict(zip(map(id, values), values, strict=True))
-        kinds = set(map(type, distinct.values()))
-        # Most columns have one value throughout, or none twice, and need no counting.
-        is_even = len(distinct) in (1, self.size)
-        uses = (
-            dict.fromkeys(distinct, self.size // len(distinct))
-            if is_even
-            else Counter(map(id, values))
+        values, kinds, _, hits, _ = cells
+        key, optional = keys[-1], present < self.size
+        stays = key in OWN_KEYS and kinds <= _ID_KINDS
+        if stays and (len(keys) > 1 or self.in_cell):
+            stays = 2 * (len(set(values)) - optional) > present
+        name = costs.text_cost(key) + 1
+        cost = name + optional + present * costs.CELL
+        if optional:
+            cost += (self.size - present) * costs.EMPTY_CELL * (1 + 2 * self.in_cell)
+            if present * (name + costs.BY_NAME) < cost or (str in kinds and ABSENT in values):
+                return self.by_name(keys, values, -present * _cost_by_name(keys))
+        may_move, has_usual = not (optional or stays), hits >= _USUAL * present
+        best = (may_move and has_usual and self.without_usual(keys, cells, -cost)) or Column(
+            Mark(key, False, "", (), optional), -cost, values, (), stays
         )
-        if mark.optional:
-            del uses[id(EMPTY)], distinct[id(EMPTY)]
-        top = max(uses, key=uses.__getitem__)
-        is_varied = 2 * len(uses) > present
-        stays = keys[-1] in OWN_KEYS and (is_varied or (len(keys) == 1 and not self.in_cell))
-        stays = stays and kinds <= {str, int, Empty}
-        cost = costs.text_cost(mark.key) + 1 + mark.optional + present * costs.CELL
-        cost += (self.size - present) * costs.EMPTY_CELL * (1 + 2 * self.in_cell)
-        best = Column(mark, -cost, values, stays=stays)
-        if mark.optional and (
-            present * (costs.text_cost(mark.key) + 1 + costs.BY_NAME) < cost
-            or (str in kinds and ABSENT in values)
-        ):
-            return self.by_name(keys, values, -present * _cost_by_name(keys))
-        if not (mark.optional or stays):
-            best = self.without_usual(best, keys, distinct[top], uses[top]) or best
-            if not best.values:
-                return best
-        if kinds == {dict} and (is_varied or uses[top] >= _USUAL * present) and not _is_map(values):
-            if group := self.group(best, keys, values):
-                return group
-        elif dict in kinds or list in kinds:
-            best = self.in_cells(best, keys, list(distinct.values()), uses) or best
-        elif str in kinds and len(uses) > 1 and not (mark.optional or stays):
-            best = self.patterned(best, keys, values) or best
-        if best.values and kinds <= {str, int} and len(uses) > 1 and _can_be_a_hole(keys):
-            self.sources.append(HoleSource(".".join(keys), values))
+        if not best.values:
+            return best
+        if kinds == {dict} and (has_usual or _are_varied(values)) and not _is_map(values):
+            return self.group(best, keys, values) or best
+        if dict in kinds or list in kinds:
+            return self.in_cells(best, keys, values) or best
+        if hits < present:
+            if may_move and str in kinds:
+                best = self.patterned(best, keys, values) or best
+            if best.values and kinds <= _SOURCE_KINDS and not _HAS_HOLE_SYNTAX("".join(keys)):
+                self.sources.append(HoleSource(".".join(keys), values))
         return best
 
     def by_name(self, keys: KeyPath, values: Sequence[Any], gain: float) -> Column:
         """Give a key no cells. What `values` still holds goes into the rows' last cells."""
         self.rest += [(row, keys, value) for row, value in enumerate(values) if value is not EMPTY]
-        return Column(Mark(keys[-1]), gain)
+        return Column(_NO_CELLS, gain)
 
-    def without_usual(self, plain: Column, keys: KeyPath, usual: Any, hits: int) -> Column | None:
+    def without_usual(self, keys: KeyPath, cells: Tally, plain_gain: float) -> Column | None:
         """Share the value that most rows hold, or make it the column's default."""
-        if hits < _USUAL * self.size:
-            return None
-        price, misses = self.census.price, self.size - hits
-        saved = max(0, hits * price(usual) - price(usual, spelled=True))
-        values = [EMPTY if value is usual else value for value in plain.values]
-        sharing = saved - costs.text_cost(keys[-1]) - costs.MEMBER - misses * _cost_by_name(keys)
-        is_full = type(usual) in (dict, list) and bool(usual)
-        would_merge = is_full and type(usual) is dict and dict in map(type, values)
-        has_text = is_full or type(usual) is str
-        can_share = not (would_merge or (has_text and HOLE.search(write_json(usual))))
-        by_default = plain.gain + saved + hits * (costs.CELL - costs.EMPTY_CELL) - 1
-        if self.in_cell or is_full or by_default < plain.gain + costs.SLIGHT:
-            by_default = plain.gain
-        if can_share and (sharing > by_default or not misses):
+        _, _, usual, hits, others = cells
+        named, spelled = self.census.price(usual)
+        saved = max(0, hits * named - spelled)
+        sharing = saved - costs.text_cost(keys[-1]) - costs.MEMBER
+        if hits == self.size and not _has_hole(usual):
             self.shared.append((keys, usual))
-            return self.by_name(keys, values if misses else (), sharing)
-        if by_default == plain.gain:
+            return Column(_NO_CELLS, sharing)
+        sharing -= (self.size - hits) * _cost_by_name(keys)
+        is_full = type(usual) in (dict, list) and bool(usual)
+        by_default = plain_gain + saved + hits * (costs.CELL - costs.EMPTY_CELL) - 1
+        if self.in_cell or is_full or by_default < plain_gain + costs.SLIGHT:
+            by_default = plain_gain
+        would_merge = is_full and type(usual) is dict and dict in map(type, others)
+        if sharing > by_default and not (would_merge or _has_hole(usual)):
+            self.shared.append((keys, usual))
+            return self.by_name(keys, others, sharing)
+        if by_default == plain_gain:
             return None
-        mark = plain.mark._replace(default=write_default(usual))
-        return Column(mark, by_default, values, usual=usual)
+        return Column(Mark(keys[-1], default=write_default(usual)), by_default, others, usual=usual)
 
     def patterned(self, plain: Column, keys: KeyPath, values: list[Any]) -> Column | None:
         if not (found := find_pattern(values, self.sources[-_MOST_SOURCES:])):
@@ -153,7 +137,7 @@ class Sharing:
             EMPTY if value == text else value for value, text in zip(values, texts, strict=True)
         ]
         hits = rest.count(EMPTY)
-        each = self.census.price(values[rest.index(EMPTY)]) if hits else 0
+        each = self.census.price(values[rest.index(EMPTY)])[0] if hits else 0
         gain = hits * each - costs.text_cost(pattern) - 3 - (self.size - hits) * _cost_by_name(keys)
         if gain < plain.gain + costs.SLIGHT or each < 4:
             return None
@@ -167,7 +151,7 @@ class Sharing:
         logs: list[list[Any]] = [self.shared, self.rest, self.sources]
         before = list(map(len, logs))
         group, gain = self.columns(records, keys)
-        gain -= costs.text_cost(keys[-1]) + 2 + sum(map(self.census.discount, records))
+        gain -= costs.text_cost(keys[-1]) + 2 + self.census.discount(records)
         # Without a cell or a shared field, an object that is empty would leave no trace.
         if gain > plain.gain - self.size * costs.JSON_CELL and (
             group or len(self.shared) > before[0]
@@ -177,11 +161,9 @@ class Sharing:
             del log[length:]
         return None
 
-    def in_cells(
-        self, plain: Column, keys: KeyPath, distinct: list[Any], uses: dict[int, int]
-    ) -> Column | None:
+    def in_cells(self, plain: Column, keys: KeyPath, values: list[Any]) -> Column | None:
         """Name once the keys of the records that a column's cells hold."""
-        holders = [value for value in distinct if value is not None]
+        holders = [*{id(v): v for v in values if v is not None and v is not EMPTY}.values()]
         kinds = set(map(type, holders))
         shape: Opener = "[" if kinds == {list} else "[:" if _is_map(holders) else "("
         if len(kinds) > 1 or self.level + len(keys) > LOOK_AHEAD:
@@ -192,10 +174,11 @@ class Sharing:
         grid = Sharing(self.census, len(records), self.level + len(keys)).lay_out(records)
         if not grid:
             return None
-        price = self.census.price
-        gain = grid.gain - sum(map(self.census.discount, records if shape != "(" else ()))
-        # What is named for its uses elsewhere would now be written twice.
-        gain -= sum([max(0, price(v, spelled=True) - uses[id(v)] * price(v)) for v in holders])
+        gain = grid.gain - self.census.discount(records if shape != "(" else ())
+        for holder, uses in Counter(map(id, values)).items():
+            # What is named for its uses elsewhere would now be written twice.
+            named, spelled = self.census.prices.get(holder, (0, 0))
+            gain -= max(0, spelled - uses * named)
         if gain < costs.SLIGHT:
             return None
         rows = _rows(grid.columns)
@@ -215,8 +198,8 @@ def _put(obj: dict[str, Any], keys: KeyPath, value: Any) -> dict[str, Any]:
     return obj
 
 
-def _bulk(values: list[Any]) -> int:
-    value = values[-1]
+def _bulk(cells: Tally) -> int:
+    value = cells[0][-1]
     return len(value) if type(value) is str else 1 << 30 if type(value) in (dict, list) else 0
 
 
@@ -224,8 +207,14 @@ def _cost_by_name(keys: KeyPath) -> float:
     return sum(map(costs.text_cost, keys)) + costs.MEMBER * len(keys) + costs.BY_NAME
 
 
-def _can_be_a_hole(keys: KeyPath) -> bool:
-    return not any(sign in key for key in keys for sign in "<>.")
+def _has_hole(value: Any) -> bool:
+    """Tell whether a reader would find a pattern in a value, if records shared it."""
+    text = write_json(value) if type(value) in (dict, list) else value
+    return type(text) is str and "<" in text and bool(HOLE.search(text))
+
+
+def _are_varied(containers: list[Any]) -> bool:
+    return 2 * len(set(map(id, containers))) > len(containers)
 
 
 def _is_map(objects: list[Any]) -> bool:
