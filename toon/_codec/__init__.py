@@ -1,7 +1,7 @@
 """Plain data to text and back. spec/format.md states the rules that these modules follow."""
 
 from toon._codec.decoder import Decoder, cell_splitter, check_level, is_row
-from toon._codec.encoder import Encoder, write_comment
+from toon._codec.encoder import Encoder, write_comment, write_document
 from toon._codec.expansion import FREE_VALUES
 from toon._codec.rows import runs_at
 
@@ -14,4 +14,5 @@ __all__ = [
     "is_row",
     "runs_at",
     "write_comment",
+    "write_document",
 ]

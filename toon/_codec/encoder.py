@@ -211,6 +211,14 @@ class Encoder:
         return map(self.delimiter.join, zip(*cells, strict=True))
 
 
+def write_document(data: Any, options: WriteOptions) -> str:
+    """Return the whole text of plain data, which may hold text that is Verbatim."""
+    style = options.delimiter, options.indent, options.canonical
+    if not options.spaced and (text := _native.encode_marked(data, *style, Verbatim)):
+        return text if options.comment is None else f"{write_comment(options.comment)}\n{text}"
+    return "".join(Encoder(options).document(data))
+
+
 def write_comment(comment: str) -> str:
     try:
         check_unicode(comment)

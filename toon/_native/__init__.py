@@ -21,6 +21,7 @@ _DECLINES = {
     "encode_cells": None,
     "encode_elements": None,
     "encode_json": None,
+    "encode_marked": None,
     "exact_reader": None,
     "is_plain": None,
     "iso_times": None,

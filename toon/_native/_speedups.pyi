@@ -14,6 +14,11 @@ def encode(
 ) -> str | None:
     """Write a whole document. Without `form_of`, only of plain data."""
 
+def encode_marked(
+    value: Any, delimiter: str, indent: int, canonical: bool, verbatim: type, /
+) -> str | None:
+    """Write a whole document of plain data, in which a field may hold a `verbatim`."""
+
 def encode_elements(
     elements: Sequence[Any],
     model: dict[str, Any] | None,

@@ -11,6 +11,7 @@ void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical)
     w->indent = indent;
     w->canonical = canonical;
     w->escapes_separators = !canonical;
+    w->verbatim = NULL;
     w->fields = (Fields){0};
     w->ancestors.count = 0;
     open_kinds(&w->kinds, NULL);

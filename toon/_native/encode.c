@@ -24,13 +24,37 @@ static bool write_nested(Writer *w, PyObject *value, Py_ssize_t margin)
     return ok;
 }
 
+static bool put_text(Writer *w, PyObject *string)
+{
+    Span text;
+    if (!PyUnicode_CheckExact(string) || !utf8_of(string, &text) || !reserve(w, text.end - text.at))
+        return false;
+    w->is_ascii &= PyUnicode_IS_ASCII(string);
+    memcpy(w->at, text.at, (size_t)(text.end - text.at));
+    w->at += text.end - text.at;
+    return true;
+}
+
+/* Write text that is written already: what follows a key, and the rows under it. */
+static bool write_verbatim(Writer *w, PyObject *verbatim, Py_ssize_t margin)
+{
+    PyObject *head, *rows, *row;
+    if (!PyArg_UnpackTuple(verbatim, "Verbatim", 2, 2, &head, &rows)) return false;
+    bool ok = is_array(rows) && put_text(w, head);
+    for (Py_ssize_t at = 0; ok && next_item(rows, &at, &row);)
+        ok = new_line(w, margin + w->indent) && put_text(w, row);
+    return ok;
+}
+
 static bool write_object(Writer *w, PyObject *object, Py_ssize_t margin, bool line_is_open)
 {
     PyObject *key, *value;
     for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &value); line_is_open = false) {
         if (!(line_is_open || new_line(w, margin)) || !write_key(w, key, false)) return false;
-        bool ok = is_nested(w, value) ? write_nested(w, value, margin)
-                                      : put(w, ": ") && write_scalar(w, value, FIELD_VALUE);
+        bool ok = PyUnicode_CheckExact(value) ? put(w, ": ") && write_string(w, value, FIELD_VALUE)
+                  : Py_IS_TYPE(value, w->verbatim) ? write_verbatim(w, value, margin)
+                  : is_nested(w, value) ? write_nested(w, value, margin)
+                  : put(w, ": ") && write_other_scalar(w, value, FIELD_VALUE);
         if (!ok) return false;
     }
     return true;

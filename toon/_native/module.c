@@ -62,6 +62,15 @@ FUNCTION(encode)
     return finish(&w, write_document(&w, args[0]), 1);
 }
 
+FUNCTION(encode_marked)
+{
+    Writer w;
+    if (!has_arguments(count, 5) || !PyType_Check(args[4]) || !open_styled(&w, args + 1))
+        return or_decline(NULL, Py_None);
+    w.verbatim = (PyTypeObject *)args[4];
+    return finish(&w, write_document(&w, args[0]), 1);
+}
+
 FUNCTION(encode_elements)
 {
     Writer w;
@@ -246,6 +255,7 @@ FUNCTION(loose)
 
 static PyMethodDef methods[] = {
     METHOD("encode", encode),
+    METHOD("encode_marked", encode_marked),
     METHOD("encode_elements", encode_elements),
     METHOD("encode_cells", encode_cells),
     METHOD("encode_json", encode_json),

@@ -143,7 +143,7 @@ static inline bool bare_key(const Writer *w, Span text, unsigned kinds, bool is_
 /* Borrow a string's text, make room for it, and tell whether it has separators to escape. */
 static inline bool prepare_string(Writer *w, PyObject *string, Span *text, bool *has_separators)
 {
-    if (!PyUnicode_CheckExact(string) || !utf8_of(string, text)) return false;
+    if (!utf8_of(string, text)) return false;
     *has_separators = false;
     if (!PyUnicode_IS_COMPACT_ASCII(string)) {
         w->is_ascii = false;
@@ -162,7 +162,7 @@ bool write_key(Writer *w, PyObject *key, bool is_field_name)
 {
     Span text;
     bool separates;
-    if (!prepare_string(w, key, &text, &separates)) return false;
+    if (!PyUnicode_CheckExact(key) || !prepare_string(w, key, &text, &separates)) return false;
     unsigned kinds =
         is_field_name ? copy_and_classify(w->at, text) : copy_lean(w->at, text, ':', '[');
     bool is_bare = !separates && bare_key(w, text, kinds, is_field_name);
@@ -185,5 +185,6 @@ bool write_json_string(Writer *w, PyObject *string)
 {
     Span text;
     bool separates;
-    return prepare_string(w, string, &text, &separates) && write_quoted(w, text, true, separates);
+    return PyUnicode_Check(string) && prepare_string(w, string, &text, &separates) &&
+           write_quoted(w, text, true, separates);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Py_ssize_t indent;
     bool canonical;
     bool escapes_separators;
+    PyTypeObject *verbatim; /* The Verbatim of forms.py, where the value may hold one. */
     Fields fields;
     Ancestors ancestors;
     Kinds kinds;

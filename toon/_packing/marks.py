@@ -109,7 +109,9 @@ def is_escaped(mark: Mark, dense: bool, in_cell: bool) -> bool:
 
 
 def _escape(mark: Mark, dense: bool) -> str:
-    return mark.key if mark.is_rest else _SPECIAL[dense].sub(r"\\\g<0>", mark.key)
+    if mark.key.isidentifier() or mark.is_rest:  # Quicker than any pattern.
+        return mark.key
+    return _SPECIAL[dense].sub(r"\\\g<0>", mark.key)
 
 
 def _write_shape(mark: Mark, dense: bool) -> str:
@@ -167,10 +169,9 @@ def is_json_default(text: str) -> bool:
     return text.startswith(JSON_STARTS) or text in LITERALS or bool(NUMBER.fullmatch(text))
 
 
-def write_json_cell(value: Any, unsafe: str) -> str:
-    """Write a cell of a JSON column. `unsafe` holds the punctuation that would split it."""
+def write_json_cell(value: Any, delimiter: str) -> str:
     if type(value) is str:
         # Quotes already make a string JSON, unless its own text would be taken for JSON.
         return quote(write_json(value, one_line=True) if value.startswith(JSON_STARTS) else value)
     text = write_json(value, one_line=True)
-    return quote(text) if unsafe and any(mark in text for mark in unsafe) else text
+    return quote(text) if delimiter == "," and "," in text else text

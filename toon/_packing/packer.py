@@ -4,7 +4,7 @@ import re
 from math import inf
 from typing import Any
 
-from toon._codec import FREE_VALUES, Encoder
+from toon._codec import FREE_VALUES, write_document
 from toon._errors import ToonDecodeError
 from toon._estimate import estimate_tokens
 from toon._options import ReadOptions, WriteOptions
@@ -49,7 +49,7 @@ def _packed(data: Any, writer: PlanWriter) -> str:
     fill_first = writer.options.delimiter == "\t"
     plan, gain, lean = Planner(fill_first).root(data)
     if 0 < gain - lean < _LEGEND_TOKENS and gain - lean < len(write_json(data)) * _WORTH_A_LEGEND:
-        plan = Planner(fill_first, marks=False).root(data).plan
+        plan = Planner(fill_first, marks=False).root(data)[0]
     return _text(writer.packed(plan), writer.options, writer)
 
 
@@ -62,7 +62,7 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
     if not sigil or is_deeper(data, _DEEPEST_DENSE):
         return "", 0
     census = Census(data)
-    plan = Planner(options.delimiter == "\t", census).root(census.root).plan
+    plan = Planner(options.delimiter == "\t", census).root(census.root)[0]
     writer = PlanWriter(options, sigil)
     plan, definitions, saving = with_names(plan, sigil)
     text = _text(writer.dense(plan, definitions), options, writer)
@@ -80,4 +80,4 @@ def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) ->
     if writer and options.legend:
         legend = write_legend(writer.used, writer.sigil, options.is_part)
         options = options.with_comments([legend] if legend else [])
-    return "".join(Encoder(options).document(data))
+    return write_document(data, options)

@@ -1,5 +1,6 @@
 """Writing a plan's marks, which leaves data that the ordinary encoder can write."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,6 +33,7 @@ from toon._syntax import (
 )
 
 _PLANS = frozenset({dict, list, Grid, Lean})
+_IS_NUMBERED = re.compile("[0-9]+").fullmatch
 
 
 class PlanWriter:
@@ -120,8 +122,8 @@ class PlanWriter:
             if column.group:
                 column = column._replace(group=self.settled(column.group))
             elif not (mark.shape or mark.is_rest):
-                is_json = not is_inline([column.usual, *column.values])
-                column = column._replace(mark=mark._replace(is_json=is_json))
+                if not is_inline([column.usual, *column.values]):
+                    column = column._replace(mark=mark._replace(is_json=True))
             result.append(column)
         return tuple(result)
 
@@ -139,11 +141,11 @@ class PlanWriter:
                     values = [
                         filler if v is EMPTY and run == LONGEST_RUN else v for v, run in pairs
                     ]
+                    column = column._replace(values=values)
                     if column.mark.optional and ABSENT in values:
                         self.used.add("absent")
                 pairs = zip(values, runs or [0] * len(values), strict=True)
                 runs = [run + 1 if value is EMPTY else 0 for value, run in pairs]
-                column = column._replace(values=values)
             result.append(column)
         return result
 
@@ -170,26 +172,22 @@ class PlanWriter:
             self.note(inner, in_cell=True)
 
     def cells(self, column: Column, delimiter: str, starts_line: bool) -> list[str]:
-        # A width of 1 quotes every empty string: here an empty cell has another meaning.
-        position = first_cell(delimiter, 1, starts_line=starts_line)
         if column.mark.is_json:
-            unsafe = "," if delimiter == "," else ""
             return [
-                "" if v is EMPTY else v if self.is_name(v) else write_json_cell(v, unsafe)
-                for v in column.values
+                "" if value is EMPTY else self.json_cell(value, delimiter)
+                for value in column.values
             ]
         if cells := _native.encode_cells(column.values, EMPTY, delimiter, starts_line):
             return cells
+        # A width of 1 quotes every empty string: here an empty cell has another meaning.
+        position = first_cell(delimiter, 1, starts_line=starts_line)
         write = scalar_writer(position, delimiter, False)
         return ["" if value is EMPTY else write(value) for value in column.values]
 
-    def is_name(self, value: Any) -> bool:
-        return (
-            type(value) is str
-            and value[:1] == self.sigil
-            and value[1:].isdecimal()
-            and value.isascii()
-        )
+    def json_cell(self, value: Any, delimiter: str) -> str:
+        if type(value) is str and value[:1] == self.sigil and _IS_NUMBERED(value, 1):
+            return value  # A name needs no quotes.
+        return write_json_cell(value, delimiter)
 
 
 def _choose_delimiter(columns: Sequence[Column]) -> str:

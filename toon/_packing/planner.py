@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
@@ -25,13 +25,8 @@ _MANY_ROWS = 8
 _FEW_VALUES = 4
 _SAMPLE = 2
 
-
-class Choice(NamedTuple):
-    """A plan, and the tokens that it and the lean style save beside compact JSON."""
-
-    plan: Any
-    gain: float
-    lean: float
+# A plan, and the tokens that it and the lean style save beside compact JSON.
+Choice: TypeAlias = tuple[Any, float, float]
 
 
 class Planner:
@@ -49,18 +44,18 @@ class Planner:
     def choose(self, value: Any, indent: float, json_cost: float) -> Choice:
         """Choose for an array or object that has a key, or is the root."""
         if not value:
-            return Choice(Lean(value), 0, 0)
+            return Lean(value), 0, 0
         is_object = type(value) is dict
         discount = self.discounts.get(id(value), 0.0)
         json_gain = -json_cost if self.marks else -inf
         if not is_object and is_inline(value):
             gain = _inline_gain(value)
             if discount > json_cost + 1:
-                return Choice(Json(value), json_gain, gain)
-            return Choice(value if self.census else Lean(value), gain, gain)
+                return Json(value), json_gain, gain
+            return value if self.census else Lean(value), gain, gain
         # With no table in it, each indented line only adds to what JSON would cost.
         if indent and json_gain > -inf and (count := count_loose(value)) > _FEW_VALUES:
-            return Choice(Json(value), json_gain, -count * indent)
+            return Json(value), json_gain, -count * indent
         records = list(value.values()) if is_object else value
         overhead = len(records) * (costs.ENTRY if is_object else costs.ROW)
         are_records = len(records) > is_object and set(map(type, records)) == {dict}
@@ -71,17 +66,17 @@ class Planner:
         if grid := self.grid(value, records) if are_records else None:
             table = grid.gain - overhead - discount  # The count costs what JSON's brackets do.
             if table > 0 and not self.may_hide_tables(grid, len(records)):
-                return Choice(grid, table, -inf)
+                return grid, table, -inf
         if fields:
             plan, gain, lean = self.plain_table(value, records, fields, overhead)
         else:
             plan, gain, lean = self.object(value, indent) if is_object else self.items(value, table)
         gain -= discount
         if table > max(gain, json_gain):
-            return Choice(grid, table, lean)
+            return grid, table, lean
         if json_gain > gain + 1:  # A lone token does not pay for the plainer form.
-            return Choice(Json(value), json_gain, lean)
-        return Choice(plan, gain, lean)
+            return Json(value), json_gain, lean
+        return plan, gain, lean
 
     def grid(self, value: Any, records: Sequence[Any]) -> Grid | None:
         if not self.marks or len(records) < 2:
@@ -124,10 +119,10 @@ class Planner:
     ) -> Choice:
         gain = _table_gain(fields, len(records)) - overhead
         if not (self.census or _has_marked_name(fields)):
-            return Choice(Lean(value), gain, gain)
+            return Lean(value), gain, gain
         keys = list(value) if type(value) is dict else None
         lost = self.census.discount(records) if self.census else 0
-        return Choice(Grid(_plain_columns(records, fields), gain, keys=keys), gain - lost, gain)
+        return Grid(_plain_columns(records, fields), gain, keys=keys), gain - lost, gain
 
     def object(self, obj: dict[str, Any], indent: float) -> Choice:
         plan = obj.copy()
@@ -135,12 +130,13 @@ class Planner:
         for key, value in obj.items():
             if type(value) in CONTAINERS:
                 # At the root, the empty key's mark would be the root's own.
-                inner = self.choose(value, costs.INDENT, costs.JSON_FIELD if key else inf)
-                plan[key], gain, lean = inner.plan, gain + inner.gain, lean + inner.lean
+                json_cost = costs.JSON_FIELD if key else inf
+                plan[key], its_gain, its_lean = self.choose(value, costs.INDENT, json_cost)
+                gain, lean = gain + its_gain, lean + its_lean
             else:
                 cost = costs.after_colon(value)
                 gain, lean = gain - cost, lean - cost
-        return Choice(plan, gain, lean)
+        return plan, gain, lean
 
     def items(self, array: Sequence[Any], to_beat: float = -inf) -> Choice:
         """Plan a list, but give up once its first items show that it will not beat a table."""
@@ -148,25 +144,26 @@ class Planner:
         arrays = _count_arrays(array)
         if arrays is not None:  # Without objects there is nothing more to choose.
             loss = costs.COUNT + len(array) * per_item + arrays * (costs.COUNT + 1)
-            return Choice(Lean(array), -loss, -loss)
+            return Lean(array), -loss, -loss
         plan, gain, lean = [], -costs.COUNT, -costs.COUNT
         for item in array:
             if type(item) is dict:
                 inner, cost = self.object(item, costs.INDENT), costs.HYPHEN
                 gain -= self.discounts.get(id(item), 0.0)
             elif type(item) not in CONTAINERS:
-                inner, cost = Choice(item, 0, 0), per_item + costs.after_colon(item)
+                inner, cost = (item, 0, 0), per_item + costs.after_colon(item)
             elif is_inline(item):
-                inner, cost = Choice(Lean(item), 0, 0), per_item + costs.COUNT + 1
+                inner, cost = (Lean(item), 0, 0), per_item + costs.COUNT + 1
             else:
                 inner, cost = self.items(item), per_item
-            plan.append(inner.plan)
-            gain, lean = gain + inner.gain - cost, lean + inner.lean - cost
+            its_plan, its_gain, its_lean = inner
+            plan.append(its_plan)
+            gain, lean = gain + its_gain - cost, lean + its_lean - cost
             if len(plan) == _SAMPLE < len(array) / 2 and to_beat > 0:
                 share = len(write_json(array[:_SAMPLE])) / len(write_json(array))
                 if share * len(array) > 1 and to_beat * share > 1.5 * gain:
-                    return Choice(None, -inf, -inf)
-        return Choice(plan, gain, lean)
+                    return None, -inf, -inf
+        return plan, gain, lean
 
 
 def _inline_gain(values: Sequence[Any]) -> float:
