@@ -185,6 +185,11 @@ bool write_json_string(Writer *w, PyObject *string)
 {
     Span text;
     bool separates;
-    return PyUnicode_Check(string) && prepare_string(w, string, &text, &separates) &&
-           write_quoted(w, text, true, separates);
+    if (!PyUnicode_Check(string) || !prepare_string(w, string, &text, &separates)) return false;
+    if (separates || copy_lean(w->at + 1, text, '\\', '"') & (UNSAFE | BACKSLASH))
+        return write_quoted(w, text, true, separates);
+    *w->at++ = '"';
+    keep_copy(w, text);
+    *w->at++ = '"';
+    return true;
 }

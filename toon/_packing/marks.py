@@ -51,9 +51,19 @@ class Mark(NamedTuple):
 REST = Mark("+", is_json=True, optional=True, is_rest=True)
 
 
+def free_sigil(data: Any, as_json: str) -> str:
+    """Return a sigil that starts no string or key as a name would, and so needs no escape."""
+    for sigil in SIGILS:
+        is_key = type(data) is dict and sigil in data
+        # A pattern that starts with the rare character is many times quicker to search for.
+        if not is_key and not (sigil in as_json and re.search(rf'\{sigil}(?<=".)[0-9]', as_json)):
+            return sigil
+    return ""
+
+
 def write_key_mark(key: str, stars: str = "") -> str:
-    if not stars and not key.endswith("*"):
-        return key
+    if key.isidentifier() or not (stars or key.endswith("*")):
+        return key + stars
     return _SPECIAL_IN_KEY.sub(r"\\\g<0>", key) + stars
 
 

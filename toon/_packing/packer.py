@@ -1,6 +1,5 @@
 """From plain data to packed or dense text."""
 
-import re
 from math import inf
 from typing import Any
 
@@ -10,7 +9,7 @@ from toon._estimate import estimate_tokens
 from toon._options import ReadOptions, WriteOptions
 from toon._packing.census import Census
 from toon._packing.legend import write_legend
-from toon._packing.marks import SIGILS
+from toon._packing.marks import free_sigil
 from toon._packing.names import with_names
 from toon._packing.plan import Json
 from toon._packing.plan_writer import PlanWriter
@@ -35,6 +34,8 @@ def pack(data: Any, options: WriteOptions) -> str:
     options = options._replace(legend=options.legend is not False)
     as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
     best, lead = _dense(data, as_json, options)
+    if lead > _SURE_LEAD + len(best) / 20:  # A token seldom has under two characters.
+        return best
     cost = estimate_tokens(best) if best else inf
     if lead < _SURE_LEAD + cost / 10:
         packed = _packed(data, writer := PlanWriter(options))
@@ -55,10 +56,7 @@ def _packed(data: Any, writer: PlanWriter) -> str:
 
 def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
     """Return dense text, or none, and the tokens that it saves by marks that packing lacks."""
-    keys = data if type(data) is dict else ()
-    # A sigil that starts no string or key of the data leaves nothing to escape.
-    taken = set(re.findall(rf'"([{SIGILS}])[0-9]', as_json))
-    sigil = next((each for each in SIGILS if each not in taken and each not in keys), None)
+    sigil = free_sigil(data, as_json)
     if not sigil or is_deeper(data, _DEEPEST_DENSE):
         return "", 0
     census = Census(data)

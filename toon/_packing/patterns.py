@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import repeat
+from operator import eq
 from typing import Any, NamedTuple
 
 _SHORTEST_PART = 3  # Characters. A shorter one is in a text by chance, and saves nothing.
@@ -22,32 +23,36 @@ def find_pattern(
     best, most = None, len(values) // 2
     step = max(1, len(values) // _SAMPLES)
     for row in range(0, len(values), step)[:_SAMPLES]:
+        if best and best[1][row] == values[row]:
+            continue
         if type(values[row]) is not str or not (parts := _parts(values, sources, row)):
             continue
         pieces = [repeat(p, len(values)) if type(p) is str else map(str, p.values) for p in parts]
         texts = list(map("".join, zip(*pieces, strict=True)))
-        hits = sum(map(str.__eq__, texts, map(str, values)))
+        hits = sum(map(eq, texts, values))
         if hits > most:
             best, most = (
                 ("".join([p if type(p) is str else f"<{p.path}>" for p in parts]), texts),
                 hits,
             )
-        if most == len(values):
-            break
     return best
 
 
 def _parts(values: Sequence[Any], sources: Sequence[HoleSource], row: int) -> list[Any] | None:
     """Cut one value into text and the sources that it holds, the longest first."""
     text = values[row]
-    held = [(part, source) for source in sources if (part := str(source.values[row])) in text]
+    held = [
+        (part, source)
+        for source in sources
+        if (part := f"{source.values[row]}") in text and len(part) >= _SHORTEST_PART
+    ]
     if not held or "<" in text or ">" in text:
         return None
     others = range(len(values))[len(values) // 7 :: len(values) // 5 + 1]
     parts = [text]
     for part, source in sorted(held, key=lambda pair: -len(pair[0])):
         agree = [str(source.values[at]) in str(values[at]) for at in others]
-        if len(part) >= _SHORTEST_PART and 2 * sum(agree) > len(agree):
+        if 2 * sum(agree) > len(agree):
             parts = [each for old in parts for each in _split(old, part, source)]
     return parts if len(parts) > 1 else None
 

@@ -11,9 +11,9 @@ from toon._packing.census import LONG
 _DEEPEST = 12  # Segments of a path that are told apart.
 _IS_PATH = re.compile(r"[^\s/]*+/\S*+").fullmatch
 
-_Text: TypeAlias = tuple[list[str], int, str]  # Its segments, its uses, and the string itself.
+_Path: TypeAlias = tuple[list[str], int, str]  # Its segments, its uses, and the string itself.
 # A saving, and each beginning that it names with the strings that have it, the shortest first.
-_Solution: TypeAlias = tuple[float, list[tuple[str, list[_Text]]]]
+_Solution: TypeAlias = tuple[float, list[tuple[str, list[_Path]]]]
 
 
 def choose_prefixes(uses: dict[str, int]) -> tuple[dict[str, str], float]:
@@ -21,36 +21,39 @@ def choose_prefixes(uses: dict[str, int]) -> tuple[dict[str, str], float]:
 
     The beginning may be all of the string.
     """
-    texts = []
+    paths, prefixes, saved = [], {}, 0.0
     for text, times in uses.items():
         if "/" in text and _IS_PATH(text):
             segments = text.split("/", _DEEPEST)
             while "<" in text and "<" in "".join(segments):  # A pattern's holes stay in sight.
                 segments.pop()
-            texts.append((segments, times, text))
-        elif times > 1:
-            texts.append(([text], times, text))
-    if not texts:
-        return {}, 0
-    [(saving, names)] = _solve(texts, 0, [0.0])
-    prefixes = {text: prefix for prefix, group in names for _, _, text in group}
-    return prefixes, saving + len(names) * costs.SLIGHT
+            paths.append((segments, times, text))
+        elif times > 1 and (cost := estimate_tokens(text)) >= costs.SHORTEST_NAMED:
+            saving = times * (cost - costs.NAME) - cost - costs.DEFINITION
+            if saving > costs.SLIGHT:
+                prefixes[text], saved = text, saved + saving
+    if paths:
+        [(saving, names)] = _solve(paths, 0, [0.0])
+        prefixes |= {text: prefix for prefix, group in names for _, _, text in group}
+        saved += saving + len(names) * costs.SLIGHT
+    return prefixes, saved
 
 
-def _solve(texts: list[_Text], depth: int, above: list[float]) -> list[_Solution]:
+def _solve(paths: list[_Path], depth: int, above: list[float]) -> list[_Solution]:
     """Choose names for strings that share `depth` segments.
 
     There is one solution for each saving per use that a name further up may give them.
     """
-    first, last = min(texts)[0], max(texts)[0]
+    all_segments = [segments for segments, _, _ in paths]
+    first, last = min(all_segments), max(all_segments)
     while depth < len(first) and first[depth] == last[depth]:
         depth += 1
-    groups, loose = _split(texts, depth)
+    groups, loose = _split(paths, depth)
     prefix = "/".join(first[:depth])
     cost = estimate_tokens(prefix) if len(prefix) >= LONG else 0
     options = [*above, cost - costs.NAME] if cost >= costs.SHORTEST_NAMED else above
     savings = [loose * saving for saving in options]
-    names: list[list[tuple[str, list[_Text]]]] = [[] for _ in options]
+    names: list[list[tuple[str, list[_Path]]]] = [[] for _ in options]
     for group in groups:
         for at, (saving, inner) in enumerate(_solve(group, depth + 1, options)):
             savings[at] += saving
@@ -59,18 +62,18 @@ def _solve(texts: list[_Text], depth: int, above: list[float]) -> list[_Solution
     if options is above:
         return solutions
     saving, inner = solutions.pop()
-    named = saving - cost - costs.DEFINITION - costs.SLIGHT, [(prefix, texts), *inner]
+    named = saving - cost - costs.DEFINITION - costs.SLIGHT, [(prefix, paths), *inner]
     return [named if named[0] > solution[0] else solution for solution in solutions]
 
 
-def _split(texts: list[_Text], depth: int) -> tuple[list[list[_Text]], int]:
+def _split(paths: list[_Path], depth: int) -> tuple[list[list[_Path]], int]:
     """Group by the next segment where it repeats, and count the uses of the other strings."""
-    groups: defaultdict[str, list[_Text]] = defaultdict(list)
+    groups: defaultdict[str, list[_Path]] = defaultdict(list)
     loose = 0
-    for text in texts:
-        segments, times, _ = text
+    for path in paths:
+        segments, times, _ = path
         if len(segments) > depth:
-            groups[segments[depth]].append(text)
+            groups[segments[depth]].append(path)
         else:
             loose += times
     repeated = [group for group in groups.values() if len(group) > 1 or group[0][1] > 1]

@@ -96,7 +96,7 @@ class Sharing:
         if dict in kinds or list in kinds:
             return self.in_cells(best, keys, values) or best
         if hits < present:
-            if may_move and str in kinds:
+            if may_move and str in kinds and self.sources:
                 best = self.patterned(best, keys, values) or best
             if best.values and kinds <= _SOURCE_KINDS and not _HAS_HOLE_SYNTAX("".join(keys)):
                 self.sources.append(HoleSource(".".join(keys), values))
