@@ -12,6 +12,7 @@ from tests.native.leaks import leaks
 from tests.support import python
 from toon import _native
 from toon._numbers import _read_exact
+from toon._syntax import Verbatim
 
 ROWS = [{"id": 10**20 + n, "name": f"é {n}", "at": {"x": n + 0.5, "y": 'a"b'}} for n in range(4)]
 VALUE = {
@@ -50,7 +51,15 @@ CALLS = {
     "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],
     "decode, declined": lambda c: [c.decode(text, 2, 20, None, None) for text in BROKEN],
     "survey": lambda c: [
-        c.survey([VALUE, ROWS, 1j, end], frozenset(["name"])) for end in (1, {1: 2})
+        c.survey([VALUE, ROWS, (*ROWS,), TEXT, 1j, end], frozenset(["name"])) for end in (1, {1: 2})
+    ],
+    "tally": lambda c: [
+        (c.count_keys([*ROWS, VALUE, end]), c.tally([*ROWS, VALUE, end], "name", HOOK))
+        for end in (ROWS[0], {1: 2}, 1)
+    ],
+    "marked": lambda c: [
+        c.encode_marked({"a": Verbatim("[2]:", ["é", end]), "b": VALUE}, ",", 2, False, Verbatim)
+        for end in (TEXT, 1)
     ],
     "loose": lambda c: [c.count_loose(value, 12) for value in (VALUE, ROWS[0])],
     "hooks": lambda c: [c.decode(text, 2, None, str, str) for text in (TEXT, TEXT + ",")],

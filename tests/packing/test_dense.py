@@ -181,13 +181,13 @@ def test_json_that_starts_a_row_is_not_escaped(pack):
 @pytest.mark.parametrize("pack", [True, "dense"])
 @pytest.mark.parametrize("levels", [60, 190])
 def test_planning_does_not_cost_depth_times_width(pack, levels, monkeypatch):
-    from toon._packing import plan, ragged, sharing
+    from toon._packing import ragged, sharing, tally
 
     looked_at = []
 
     def counting(records):
         looked_at.append(sum(map(len, records)))
-        return plan.count_keys(records)
+        return tally.count_keys(records)
 
     for module in (ragged, sharing):
         monkeypatch.setattr(module, "count_keys", counting)

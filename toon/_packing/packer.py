@@ -71,7 +71,7 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
             Unpacker(text.split("\n"), reading).document()
         except ToonDecodeError:
             return "", 0
-    return text, saving + writer.saved_by_patterns
+    return text, saving + writer.saved_by_sharing
 
 
 def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:

@@ -10,6 +10,7 @@ from toon._syntax import CONTAINERS
 
 LOOK_AHEAD = 12  # Levels that one table reaches down. It keeps planning linear in the data.
 LONGEST_RUN = 4  # Empty cells side by side. Nobody can count a longer run by eye.
+FEWEST_FOR_DEFAULT = 4  # Rows of a packed table.
 
 
 class Empty:

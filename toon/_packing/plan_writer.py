@@ -19,7 +19,16 @@ from toon._packing.marks import (
     write_key_mark,
     write_mark,
 )
-from toon._packing.plan import EMPTY, LONGEST_RUN, Column, Grid, Json, Lean, leaves
+from toon._packing.plan import (
+    EMPTY,
+    FEWEST_FOR_DEFAULT,
+    LONGEST_RUN,
+    Column,
+    Grid,
+    Json,
+    Lean,
+    leaves,
+)
 from toon._syntax import (
     CONTAINERS,
     Fields,
@@ -44,7 +53,7 @@ class PlanWriter:
         self.sigil = sigil
         self.used: set[str] = set()
         self.has_long_run = False
-        self.saved_by_patterns = 0  # Tokens, at the least.
+        self.saved_by_sharing = 0.0  # Tokens beside packed text, roughly.
 
     def packed(self, plan: Any) -> Any:
         if type(plan) is Json:
@@ -81,14 +90,21 @@ class PlanWriter:
                 result[self.key(key, "*")] = Verbatim(f": {write_json(item.value, one_line=True)}")
             else:
                 if kind is Grid and item.shared:
-                    text = write_json(item.shared, one_line=True)
-                    holes = len(HOLE.findall(text))
-                    self.used |= {"shared", "hole"} if holes else {"shared"}
-                    self.saved_by_patterns += 4 * holes * len(next(leaves(item.columns)).values)
-                    result[self.key(key, SHARED_MARK)] = Verbatim(f": {text}")
+                    result[self.key(key, SHARED_MARK)] = self.shared(item)
                 key = self.key(key) if "*" in key else key
                 result[key] = self.value(item) if kind in _PLANS else item
         return result
+
+    def shared(self, grid: Grid) -> Verbatim:
+        text = write_json(grid.shared, one_line=True)
+        holes, rows = len(HOLE.findall(text)), len(next(leaves(grid.columns)).values)
+        self.used |= {"shared", "hole"} if holes else {"shared"}
+        self.saved_by_sharing += 4 * holes * rows
+        if rows < FEWEST_FOR_DEFAULT:  # Packed text would repeat all of it in each row.
+            self.saved_by_sharing += (rows - 1) * len(text) / 10
+        else:
+            self.saved_by_sharing += rows * text.count('":') * costs.EMPTY_CELL
+        return Verbatim(f": {text}")
 
     def key(self, key: str, stars: str = "") -> str:
         name = write_key_mark(key, stars)

@@ -106,13 +106,13 @@ class Planner:
         return ()
 
     def may_hide_tables(self, grid: Grid, rows: int) -> bool:
-        """Tell whether JSON cells hold objects, which in list form might make better tables."""
-        if self.census:
-            return rows < _MANY_ROWS and any(
-                c.mark.shape or not is_inline(c.values) for c in leaves(grid.columns)
-            )
-        cells = [column for column in leaves(grid.columns) if column.mark.is_json]
-        return any(_count_arrays(column.values) is None for column in cells)
+        """Tell whether JSON cells hold records, which in list form might make better tables."""
+        if self.census and rows >= _MANY_ROWS:
+            return False
+        # Which columns of dense text are JSON is settled only after naming.
+        columns = [c.values for c in leaves(grid.columns) if c.mark.is_json or self.census]
+        cells = chain.from_iterable(columns)
+        return any(count_loose(cell) < 0 for cell in cells if type(cell) in CONTAINERS)
 
     def plain_table(
         self, value: Any, records: Sequence[Any], fields: Fields, overhead: float

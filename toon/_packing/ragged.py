@@ -7,14 +7,20 @@ from typing import Any
 
 from toon._packing import costs
 from toon._packing.marks import Mark, write_default
-from toon._packing.plan import EMPTY, LONGEST_RUN, LOOK_AHEAD, Column, Empty, Grid
+from toon._packing.plan import (
+    FEWEST_FOR_DEFAULT,
+    LONGEST_RUN,
+    LOOK_AHEAD,
+    Column,
+    Empty,
+    Grid,
+)
 from toon._packing.tally import Tally, count_keys, tally
 from toon._syntax import CONTAINERS
 
 _ARRAYS = frozenset({list, tuple})
 _SPARSEST = 6  # Cells for each value. It keeps a table legible, and linear in its data.
 _USUAL = 0.6  # The share of rows that a value must fill to become its column's default.
-_FEWEST_FOR_DEFAULT = 4
 
 
 def lay_out(records: Sequence[dict[str, Any]]) -> Grid | None:
@@ -77,7 +83,7 @@ def _leaf(mark: Mark, cells: Tally, present: int, spell_out: bool, level: int) -
     gain = present * (name + costs.MEMBER) - name - 1 - mark.optional
     filled, default = present, None
     inner: tuple[Mark, ...] = ()
-    is_usual = hits >= _FEWEST_FOR_DEFAULT and hits >= present * _USUAL
+    is_usual = hits >= FEWEST_FOR_DEFAULT and hits >= present * _USUAL
     if is_usual and not (mark.optional or spell_out or (type(usual) in CONTAINERS and usual)):
         values, default = others, write_default(usual)
         gain += (hits - 1) * costs.text_cost(default.strip('"')) - 1

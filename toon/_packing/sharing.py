@@ -86,10 +86,10 @@ class Sharing:
             if present * (name + costs.BY_NAME) < cost or (str in kinds and ABSENT in values):
                 return self.by_name(keys, values, -present * _cost_by_name(keys))
         may_move, has_usual = not (optional or stays), hits >= _USUAL * present
-        best = (may_move and has_usual and self.without_usual(keys, cells, -cost)) or Column(
-            Mark(key, False, "", (), optional), -cost, values, (), stays
-        )
-        if not best.values:
+        best = self.without_usual(keys, cells, -cost) if may_move and has_usual else None
+        if not best:
+            best = Column(Mark(key, optional=optional), -cost, values, stays=stays)
+        elif not best.values:
             return best
         if kinds == {dict} and (has_usual or _are_varied(values)) and not _is_map(values):
             return self.group(best, keys, values) or best
