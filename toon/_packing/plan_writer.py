@@ -91,6 +91,8 @@ class PlanWriter:
             else:
                 if kind is Grid and item.shared:
                     result[self.key(key, SHARED_MARK)] = self.shared(item)
+                elif kind is Lean and item.value == {}:
+                    self.used.add("bare")
                 key = self.key(key) if "*" in key else key
                 result[key] = self.value(item) if kind in _PLANS else item
         return result
@@ -137,9 +139,8 @@ class PlanWriter:
             mark = column.mark
             if column.group:
                 column = column._replace(group=self.settled(column.group))
-            elif not (mark.shape or mark.is_rest):
-                if not is_inline([column.usual, *column.values]):
-                    column = column._replace(mark=mark._replace(is_json=True))
+            elif not (mark.is_json or is_inline([column.usual, *column.values])):
+                column = column._replace(mark=mark._replace(is_json=True))
             result.append(column)
         return tuple(result)
 
