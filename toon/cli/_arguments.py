@@ -1,16 +1,14 @@
-"""The flags that every tool shares, and the request that they make."""
+"""The flags that every tool shares."""
 
 import argparse
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from toon._formats import FORMATS, READERS
-
-if TYPE_CHECKING:
-    from toon._prompt import Request
+from toon.cli._flags import PREFIX
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,28 +45,6 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     ]:
         with suppress(argparse.ArgumentError):  # The tool's own flag of this name serves as well.
             add(*flags, action="store_true", help=meaning)
-
-
-def request_from(
-    args: argparse.Namespace, default_fields: str | Iterable[str] | None = None
-) -> "Request | None":
-    """Return the part that the flags ask for, or None if they ask for the whole."""
-    flag = vars(args).get
-    given: dict[str, Any] = {"path": flag(PREFIX + "path")}
-    if not flag("full"):
-        for name in ("where", "find", "offset", "digits", "shorten", "digest"):
-            given[name] = flag(PREFIX + name)
-        for name in ("count_by", "sort", "exclude"):
-            given[name] = ",".join(flag(PREFIX + name) or ())
-        for name in ("limit", "omit_empty", "max_tokens"):
-            given[name] = flag(name)
-        given["fields"] = flag("fields") or (None if flag(PREFIX + "outline") else default_fields)
-    if not any(given.values()) and given.get("limit") is None:
-        return None
-    from toon._prompt import checked_request
-
-    request = checked_request(**given)
-    return request._replace(fields_may_be_absent=bool(request.fields) and not flag("fields"))
 
 
 def _add_when_parsing(parser: argparse.ArgumentParser) -> None:
@@ -142,7 +118,6 @@ def _offset(text: str) -> int:
     return int(text)
 
 
-PREFIX = "toon_"  # Of these flags' attributes, which must not be taken for a tool's own.
 _SWITCH = argparse.BooleanOptionalAction
 _YIELDING: dict[str, dict[str, Any]] = {
     "outline": {"action": "store_true", "help": "print a map of the paths instead of the data"},

@@ -3,7 +3,6 @@
 Most runs print all of the data. They load nothing for selecting or for counting tokens.
 """
 
-import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -13,12 +12,14 @@ from toon._formats import FORMATS, write_format
 from toon._json import write_json
 from toon._options import WriteOptions, write_options
 from toon._steps import write_pieces
-from toon.cli._arguments import PREFIX, request_from
 from toon.cli._config import Config, checked
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._files import output_to
+from toon.cli._flags import PREFIX, request_from
 
 if TYPE_CHECKING:
+    import argparse
+
     from toon._prompt import TokenCounter
 
 _MANY_TOKENS = 10_000
@@ -27,7 +28,7 @@ _PROGRESS_ROWS = 50_000
 
 def emit(
     data: Any,
-    args: argparse.Namespace,
+    args: "argparse.Namespace",
     *,
     app: str = "toon",
     default_format: str = "json",
@@ -35,6 +36,7 @@ def emit(
 ) -> None:
     """Print `data` by the flags of `add_output_arguments`. On failure, say why and exit.
 
+    >>> import argparse
     >>> emit([{"id": 1, "bio": "..."}], argparse.Namespace(format="toon"), default_fields="id")
     [1]{id}:
       1
@@ -51,7 +53,7 @@ class Printer:
 
     def __init__(
         self,
-        args: argparse.Namespace,
+        args: "argparse.Namespace",
         console: Console,
         default_fields: str | Iterable[str] | None = None,
         is_plain: bool = False,

@@ -1,22 +1,23 @@
 """The converter: python -m toon."""
 
-import argparse
 import gc
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from toon._errors import ToonDecodeError, ToonError
 from toon._formats import TOON_FORMATS
 from toon._options import write_options
-from toon.cli._arguments import PREFIX
 from toon.cli._console import Console, Level, UsageError
 from toon.cli._emit import Printer
 from toon.cli._files import flush_stdout
+from toon.cli._flags import PREFIX, bare_flags
 from toon.cli._inputs import placed, read_json, read_reply, read_toon
-from toon.cli._parser import build_parser
 from toon.cli._source import Source, TooLarge
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _MAY_BE_TOON = (*TOON_FORMATS, "auto")
 _PROGRESS_BYTES = 8_000_000
@@ -38,10 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from toon.cli._mcp import run_mcp
 
             run_mcp(words[1:])
-        parser = build_parser()
-        args = parser.parse_args(words)
-        if args.file is None and (sys.stdin is None or sys.stdin.isatty()):
-            parser.error("name a file or pipe data in; see toon --help")
+        args = _parse(words)
         console = Console("toon", args)
         with console.exit_on_failure():
             _convert(args, console)
@@ -49,13 +47,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except SystemExit as exit:
         if not exit.code:  # argparse leaves its help in the buffer, and writing that may fail too.
-            with Console("toon", argparse.Namespace()).exit_on_failure():
+            with Console("toon", None).exit_on_failure():
                 flush_stdout()
         raise
     return 0
 
 
-def _convert(args: argparse.Namespace, console: Console) -> None:
+def _parse(words: list[str]) -> "Namespace":
+    has_stdin = sys.stdin is not None and not sys.stdin.isatty()
+    args: Namespace | None = bare_flags(words)
+    if args is None or (args.file is None and not has_stdin):
+        from toon.cli._parser import build_parser
+
+        parser = build_parser()
+        args = parser.parse_args(words)
+        if args.file is None and not has_stdin:
+            parser.error("name a file or pipe data in; see toon --help")
+    return args
+
+
+def _convert(args: "Namespace", console: Console) -> None:
     decoding = _is_decoding(args)
     printer = Printer(args, console, is_plain=True)
     format = _format(args, printer, decoding)
@@ -113,7 +124,7 @@ def _after_path(rows: Any, keys: list[str], printer: Printer) -> Any:
     return rows
 
 
-def _is_decoding(args: argparse.Namespace) -> bool:
+def _is_decoding(args: "Namespace") -> bool:
     reads_toon = [flag for flag in ("decode", "unpack", "repair") if getattr(args, flag)]
     reads_json = [flag for flag in ("encode", "jsonl") if getattr(args, flag)]
     if reads_toon and reads_json:
@@ -121,7 +132,7 @@ def _is_decoding(args: argparse.Namespace) -> bool:
     return bool(reads_toon) or (not reads_json and (args.file or "").lower().endswith(".toon"))
 
 
-def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
+def _format(args: "Namespace", printer: Printer, decoding: bool) -> str:
     """A flag for a TOON style outranks the environment and the config, as any flag does."""
     format = printer.format("json" if decoding else "toon")
     is_named = args.format or printer.flag(PREFIX + "reader") == "small"
@@ -143,7 +154,7 @@ def _format(args: argparse.Namespace, printer: Printer, decoding: bool) -> str:
 
 
 def _read(
-    source: Source, args: argparse.Namespace, decoding: bool, streamed: Any, console: Console
+    source: Source, args: "Namespace", decoding: bool, streamed: Any, console: Console
 ) -> Any:
     strict, warn = not args.no_strict, console.lost_data
     if args.repair:
