@@ -59,6 +59,7 @@ def test_a_style_flag_outranks_the_environment(run, monkeypatch):
         ("[output]\nformat = 3", "must be a string"),
         ('[output]\ndelimiter = ";"', "delimiter must be"),
         ("[output]\nlimit = 5", "would drop data"),
+        ("[output]\nmax-tokens = 5", "would drop data"),
         ('output = "toon"', "must be a table"),
         ("[output\n", "line 1"),
     ],
@@ -106,6 +107,15 @@ def test_a_write_keeps_the_rest_of_the_file(run, before, after):
     save(PROJECT, before)
     assert run("config", "output.format", "toon").status == 0
     assert PROJECT.read_bytes().decode() == after
+
+
+@pytest.mark.parametrize(
+    "line", ['find = "x"', 'sort = "-a"', 'count-by = "a"', 'reader = "small"']
+)
+def test_a_flag_that_is_no_setting_has_no_effect_and_is_pointed_out(run, line):
+    save(PROJECT, f"[output]\n{line}")
+    assert run(input='[{"a":1},{"a":2}]') == (0, "[2]{a}:\n  1\n  2\n", "")
+    assert f"has no effect; pass --{line.split()[0]}" in run("config").err
 
 
 @pytest.fixture

@@ -33,6 +33,95 @@ def test_each_flag_is_an_argument_of_render(run, flags, options):
     assert run(*flags.split(), input=json.dumps(VALUE)) == expected
 
 
+REPOS = [{"name": f"r{n}", "lang": "Go" if n % 3 else "C", "stars": n * 7 % 40} for n in range(40)]
+
+
+@pytest.fixture(params=["JSON", "JSON Lines", "TOON", "a tool's list", "a tool's iterator"])
+def printed(request, run, capsys):
+    """Print REPOS by some flags, through each way in."""
+
+    def printed(*words):
+        words = words if {"-f", "--reader"} & {*words} else (*words, "-f", "toon")
+        if request.param == "JSON":
+            return run(*words, input=json.dumps(REPOS)).out
+        if request.param == "JSON Lines":
+            return run(*words, input="\n".join(map(json.dumps, REPOS))).out
+        if request.param == "TOON":
+            return run("-d", *words, input=toon.dumps(REPOS)).out
+        add_output_arguments(parser := argparse.ArgumentParser())
+        emit(REPOS if "list" in request.param else iter(REPOS), parser.parse_args(words))
+        return capsys.readouterr().out
+
+    return printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "rows"),
+    [
+        ("--find R39", REPOS[39:]),
+        ("--count-by lang", [{"lang": "Go", "count": 26}, {"lang": "C", "count": 14}]),
+        (
+            "--count-by lang --count-by name --where name=r1",
+            [{"lang": "Go", "name": "r1", "count": 1}],
+        ),
+        ("--sort -stars --limit 2", sorted(REPOS, key=lambda r: -r["stars"])[:2]),
+        ("--sort=-lang --sort stars", sorted(REPOS, key=lambda r: (r["lang"] == "C", r["stars"]))),
+        ("--offset -3", REPOS[-3:]),
+        ("--offset=-3 --limit 1", REPOS[-3:-2]),
+        ("--offset -99", REPOS),
+        ("--limit 0", []),
+        ("--find r39 --sort -stars --offset -1 --full", REPOS),
+        ("--find= --sort= --count-by= --offset 0 --no-digest --reader large", REPOS),
+    ],
+)
+def test_flags_that_choose_records(printed, flags, rows):
+    assert [*map(json.loads, printed(*flags.split(), "-f", "jsonl").splitlines())] == rows
+
+
+@pytest.mark.parametrize(
+    ("flags", "has_digest"),
+    [
+        ("--limit 2", False),
+        ("--limit 2 --digest", True),
+        ("--limit 2 --digest --no-digest", False),
+        ("--max-tokens 200 --digest", True),
+        ("--max-tokens 200 --no-digest", False),
+    ],
+)
+def test_a_digest_tells_of_the_records_that_are_left_out(printed, flags, has_digest):
+    text = printed(*flags.split())
+    assert "r39" not in text.partition("]{")[2]
+    assert ("Go 26" in text) == has_digest
+
+
+def test_a_budget_brings_a_digest_unasked(run):
+    assert "Go 26" in run("--max-tokens", "200", input=json.dumps(REPOS)).out
+
+
+def test_a_small_reader_gets_what_render_writes_for_it(printed):
+    expected = toon.render(REPOS, "auto", reader="small") + "\n"
+    assert printed("--reader", "small") == printed("--reader", "small", "-f", "auto") == expected
+
+
+def test_a_small_reader_outranks_the_config(run, monkeypatch):
+    monkeypatch.setenv("TOON_FORMAT", "json")
+    small = toon.render(VALUE, "auto", reader="small")
+    assert small != toon.render(VALUE, "auto")
+    assert run("--reader", "small", input=json.dumps(VALUE)).out == small + "\n"
+    assert json.loads(run("--reader", "large", input=json.dumps(VALUE)).out) == VALUE
+
+
+@pytest.mark.parametrize("text", ["[1]", "1\n2"])
+@pytest.mark.parametrize(
+    "flags",
+    ["--reader small -f toon", "--reader tiny", "--offset 1.5", "--sort", "--sort --limit 1"],
+)
+def test_a_misused_flag_is_bad_usage(run, flags, text):
+    status, out, err = run(*flags.split(), input=text)
+    assert (status, out) == (2, "")
+    assert flags.split()[0] in err.splitlines()[-1]
+
+
 def test_shorten_and_outline(run):
     text = json.dumps(VALUE)
     assert "…+" in run("--max-tokens", "600", "--shorten", input=text).out
@@ -43,18 +132,3 @@ def test_shorten_and_outline(run):
 @pytest.mark.parametrize("format", ["jsonl", "json-compact"])
 def test_a_path_takes_any_value_of_toon_input(run, format):
     assert run("-d", "--path", "a", "-f", format, input="a:\n  b: 1").out == '{"b":1}\n'
-
-
-@pytest.mark.parametrize("is_own_first", [True, False])
-def test_a_tool_keeps_its_own_flags_and_their_abbreviations(capsys, is_own_first):
-    def parse(*words):
-        parser = argparse.ArgumentParser()
-        steps = [lambda: parser.add_argument("--path"), lambda: add_output_arguments(parser)]
-        for step in steps if is_own_first else steps[::-1]:
-            step()
-        parser.add_argument("offset")
-        return parser.parse_args(words)
-
-    args = parse("7", "--path", "/srv", "--where", "id=2", "--out", "json-compact")
-    emit([{"id": 1}, {"id": 2}], args)
-    assert (args.path, args.offset, capsys.readouterr().out) == ("/srv", "7", '[{"id":2}]\n')

@@ -3,12 +3,12 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from toon._formats import FORMATS, READERS
-from toon.cli._flags import PREFIX
+from toon.cli._yielding import add_when_parsing
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     >>> parser.parse_args(["--output", "json"]).format
     'json'
     """
-    _add_when_parsing(parser)
+    add_when_parsing(parser, _YIELDING)
     add = _adder(parser.add_argument_group("output"))
     add("-f", "--format", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
     add(
@@ -45,47 +45,6 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     ]:
         with suppress(argparse.ArgumentError):  # The tool's own flag of this name serves as well.
             add(*flags, action="store_true", help=meaning)
-
-
-def _add_when_parsing(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that give way to a tool's own, once the tool has added all of those."""
-
-    def add_the_rest(words: Sequence[str]) -> None:
-        stems = {word.partition("=")[0] for word in words if word.startswith("--") and word != "--"}
-        for name, details in _YIELDING.items():
-            flag = f"--{name.replace('_', '-')}"
-            # It would make a working abbreviation ambiguous.
-            if not any(flag != stem and flag.startswith(stem) for stem in stems):
-                with suppress(argparse.ArgumentError):
-                    group.add_argument(
-                        flag, dest=PREFIX + name, default=argparse.SUPPRESS, **details
-                    )
-
-    def wrap(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapped(*given: Any, **named: Any) -> Any:
-            words = given[0] if given else named.pop("args", None)
-            words = list(sys.argv[1:] if words is None else words)
-            add_the_rest(words)
-            if name == "format_help":
-                return method()
-            is_ours = any(action.dest == PREFIX + "sort" for action in group._group_actions)
-            return method(_joined(words) if is_ours else words, *given[1:], **named)
-
-        return wrapped
-
-    group = parser.add_argument_group("selection", conflict_handler="error")
-    for name in ("parse_known_args", "parse_known_intermixed_args", "format_help"):
-        setattr(parser, name, wrap(name, getattr(parser, name)))
-
-
-def _joined(words: list[str]) -> list[str]:
-    """In `--sort -stars`, argparse would take the value for a flag."""
-    joined: list[str] = []
-    for word in words:
-        if joined[-1:] == ["--sort"] and word[:2] != "--" and "--" not in joined:
-            word = f"{joined.pop()}={word}"
-        joined.append(word)
-    return joined
 
 
 def _adder(group: Any) -> Callable[..., None]:

@@ -27,6 +27,7 @@ CHECKS: dict[str, Callable[[str], object]] = {
     "tokenizer": _check_tokenizer,
 }
 _DROPS_DATA = ("fields", "limit", "omit_empty", "max_tokens")
+_ONLY_FLAGS = ("path", "where", "find", "count_by", "sort", "offset", "exclude", "digest", "reader")
 
 
 class Setting(NamedTuple):
@@ -81,6 +82,8 @@ class Config:
 
         for path, data in self.files.items():
             for key in data["output"].keys() - CHECKS:
+                if key.replace("-", "_") in _ONLY_FLAGS:
+                    yield f"{path}: output.{key} has no effect; pass --{key.replace('_', '-')}"
                 for near in get_close_matches(key, CHECKS, 1, 0.8):
                     yield f"{path}: output.{key} has no effect; did you mean output.{near}?"
             for key in data.keys() - {"output"}:
