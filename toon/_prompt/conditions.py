@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
 from toon._prompt.maps import keys_are_data
-from toon._prompt.patterns import ARRAYS, Field, flattened
+from toon._prompt.patterns import ARRAYS, Field
 from toon._syntax import NUMBER, write_json
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
@@ -44,30 +44,37 @@ class Comparison(NamedTuple):
         is_negated = self.sign[0] == "!"
         if not values and is_negated:  # What is absent differs from everything but null.
             return self.sign != "!=" or all(each.literal != "null" for each in self.operands)
-        for value in flattened(values):
+        for value in values:
+            if type(value) in ARRAYS:
+                if value and self.holds(value) != is_negated:
+                    return not is_negated
+                continue
             for operand in self.operands:
                 if self.compare(value, operand):
                     return not is_negated
         return is_negated
 
     def compare(self, value: Any, operand: _Operand) -> bool:
-        text = value if type(value) is str else write_json(value)
+        kind, order = type(value), _ORDERS.get(self.sign)
         if "~" in self.sign:
+            text = value if kind is str else write_json(value)
             return value is not None and operand.text.casefold() in text.casefold()
-        is_number = type(value) in _NUMBERS
-        if self.sign not in _ORDERS:
-            if is_number:
-                return _number(text) == operand.number
-            return text == (operand.text if type(value) is str else operand.literal)
-        order = _ORDERS[self.sign]
-        if is_number and operand.number is None:
-            condition = self.name + self.sign + operand.text
-            raise ToonError(f"in the condition {condition!r}, {self.name} holds numbers")
-        if operand.number is not None and (number := _number(text)) is not None:
+        if kind in _NUMBERS:
+            if order and operand.number is None:
+                condition = self.name + self.sign + operand.text
+                raise ToonError(f"in the condition {condition!r}, {self.name} holds numbers")
+            number = Decimal(repr(value)) if kind is float else value
+            return bool((order or operator.eq)(number, operand.number))
+        if not order:
+            return bool(
+                value == operand.text if kind is str else write_json(value) == operand.literal
+            )
+        if kind is not str:
+            return False
+        if operand.number is not None and (number := _number(value)) is not None:
             return bool(order(number, operand.number))
         # Beside a number, only text such as a date has an order.
-        has_order = type(value) is str and (operand.number is None or value[:1].isdigit())
-        return has_order and order(value, operand.text)
+        return (operand.number is None or value[:1].isdigit()) and order(value, operand.text)
 
 
 Condition: TypeAlias = list[list[Comparison]]  # It holds if all of any one list hold.

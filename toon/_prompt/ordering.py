@@ -3,7 +3,7 @@
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice, product
+from itertools import chain, islice, product
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -41,33 +41,36 @@ def sorted_rows(
         return best, len(best)
     best, total = [], 0
     for batch in batches(rows, max(top, _BATCH)):
-        best = _sorted(best + batch, order)[:top]
+        best = _sorted(best + batch, order, top)
         total += len(batch)
     return best, total
 
 
-def _sorted(rows: list[Row], order: Sequence[tuple[Field, bool]]) -> list[Row]:
+def _sorted(
+    rows: list[Row], order: Sequence[tuple[Field, bool]], top: int | None = None
+) -> list[Row]:
     records = [*map(itemgetter(1), rows)]
     places: Any = range(len(rows))
     for field, is_descending in reversed(order):  # Each sort keeps the order of the one before.
-        keys = _sort_keys(field, records, is_descending)
+        keys, has_nulls = _sort_keys(field, records, is_descending)
         last = []
-        if _NULL in set(map(type, keys)):
+        if has_nulls:
             last = [at for at in places if keys[at] is None]
             places = [at for at in places if keys[at] is not None]
         places = sorted(places, key=keys.__getitem__, reverse=is_descending) + last
-    return [*map(rows.__getitem__, places)]
+    return [*map(rows.__getitem__, places[:top])]
 
 
-def _sort_keys(field: Field, records: list[Any], is_descending: bool) -> list[Any]:
-    """A record with several values goes by the one that would come first."""
+def _sort_keys(field: Field, records: list[Any], is_descending: bool) -> tuple[list[Any], bool]:
+    """Return the keys, and whether one may be None. Of several values, the foremost counts."""
     if (column := field.column(records)) is not None:  # Like values compare as they are.
-        ranks = {_RANKS.get(kind) for kind in set(map(type, column)) - {_NULL}}
+        kinds = set(map(type, column))
+        ranks = {_RANKS.get(kind) for kind in kinds - {_NULL}}
         if len(ranks) <= 1 and None not in ranks:
-            return column
+            return column, _NULL in kinds
     first = max if is_descending else min
     values = (flattened(field.values(record)) for record in records)
-    return [first([_ranked(v) for v in each if v is not None], default=None) for each in values]
+    return [first([_ranked(v) for v in vs if v is not None], default=None) for vs in values], True
 
 
 def _ranked(value: Any) -> tuple[int, Any]:
@@ -89,10 +92,12 @@ def counted(rows: Iterable[Row], fields: Sequence[Field]) -> list[dict[str, Any]
 
     for records in batches(map(itemgetter(1), rows)):
         columns: list[Any] = [field.column(records) for field in fields]
-        if None in columns or any(set(map(type, c)) & {*ARRAYS} for c in columns):
+        kinds = None if None in columns else set(map(type, chain(*columns)))
+        if kinds is None or not kinds.isdisjoint(ARRAYS):
             found = [each for record in records for each in _combinations(record, wanted)]
             columns = [[each.get(at) for each in found] for at in range(len(fields))]
-        columns = [map(hashable, c) if set(map(type, c)) & {bool, dict} else c for c in columns]
+        if kinds is None or not kinds.isdisjoint((bool, dict, *ARRAYS)):
+            columns = [map(hashable, column) for column in columns]
         counts.update(zip(*columns, strict=True) if len(fields) > 1 else columns[0])
     names = [field.name for field in fields]
     names.append(next(name for name in ("count", "records", "#") if name not in names))

@@ -7,7 +7,7 @@ A `rest` is what is left of a pattern at some depth. It is "" once all of it has
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from toon._syntax import EVERY, Steps, first_step, glob_matches, is_glob
@@ -181,27 +181,28 @@ class Field(NamedTuple):
 
     name: str
     rests: tuple[str, ...]
+    key: str | None  # If it is just one key of the record.
 
     @classmethod
     def of(cls, name: str, records: Any, steps: Steps, patience: int | None) -> "Field | None":
         """Return None if none of the records, which are in an array at `steps`, has it."""
         rests = rests_at(name, (*steps, EVERY))
         is_there = is_known(records, [f"[*].{rest}" for rest in rests], patience)
-        return cls(name, rests) if is_there else None
+        return cls(name, rests, _plain_key(rests)) if is_there else None
 
     def values(self, record: Any) -> list[Any]:
-        if type(record) is dict and (key := _plain_key(self.rests)):
+        if type(record) is dict and (key := self.key):
             return [record[key]] if key in record else []
         return [value for rest in self.rests for value in values_at(record, rest)]
 
     def column(self, records: Sequence[Any]) -> list[Any] | None:
         """Return each record's value, or None for it, at once if that takes only a look-up."""
-        if not (key := _plain_key(self.rests)) or set(map(type, records)) - {dict}:
+        try:
+            return [*map(dict.get, records, repeat(self.key))] if self.key else None
+        except TypeError:  # A record is no object, or is not converted yet.
             return None
-        return [record.get(key) for record in records]
 
 
-@lru_cache(maxsize=256)
 def _plain_key(rests: tuple[str, ...]) -> str | None:
     step, after, has_glob, dotted = reading(rests[0])
     is_plain = len(rests) == 1 and type(step) is str and not (after or has_glob or dotted)

@@ -96,7 +96,9 @@ class Query:
         if request.where or request.find:
             rows, total = self.matching(rows), None
         if request.sort and not request.count_by:
-            is_top = not (is_in_memory or request.digest or request.offset < 0)
+            # A digest is about all the rows, and so is an offset from the end.
+            has_digest = request.digest or (is_in_memory and request.max_tokens)
+            is_top = not (has_digest or request.offset < 0)
             top = request.offset + request.limit if is_top and request.limit is not None else None
             order = [(self.need("sort", [name])[0], reverse) for name, reverse in self.order]
             rows, total = sorted_rows(rows, order, top)
