@@ -1,14 +1,16 @@
-"""Fit JSON files to token budgets, and report how much of each is shown."""
+"""Fit JSON files to token budgets, and report what the pages show and what an answer costs."""
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
 from typing import Any, NamedTuple
 
 import toon
+from bench import odd_records, one_call
 from bench.common import load_documents, print_table
+from bench.records import main_records, record_arrays
 
 _BUDGETS = (500, 2000, 8000)
 _CALLS: dict[str, dict[str, Any]] = {
@@ -28,12 +30,18 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.budgets", description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path, help="JSON files, or folders of them")
     parser.add_argument("--tokenizer", default="cl100k_base")
+    parser.add_argument("--only", choices=_REPORTS)
     args = parser.parse_args(argv)
     documents = load_documents(args.paths)
+    for name in [args.only] if args.only else _REPORTS:
+        _REPORTS[name](documents, args.tokenizer)
+
+
+def report(documents: dict[str, Any], tokenizer: str) -> None:
     rows = []
     for name, call in _CALLS.items():
         for budget in _BUDGETS:
-            results = [fit(value, budget, args.tokenizer, call) for value in documents.values()]
+            results = [fit(value, budget, tokenizer, call) for value in documents.values()]
             shown = [each for each in results if each]
             fills = [each.fill for each in shown if each.fill is not None]
             records = [each.records for each in shown if each.records is not None]
@@ -49,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> None:
                 ]
             )
     header = ["call", "budget", "refused", "whole", "least fill", "mean fill", "records", "fields"]
-    print_table(f"{len(documents)} files, by {args.tokenizer}", header, rows)
+    print_table(f"{len(documents)} files, by {tokenizer}", header, rows)
 
 
 def fit(value: Any, budget: int, tokenizer: str, call: dict[str, Any]) -> Outcome | None:
@@ -67,19 +75,11 @@ def fit(value: Any, budget: int, tokenizer: str, call: dict[str, Any]) -> Outcom
         else toon.loads(view.text, unpack=view.format != "toon")
     )
     records = None
-    if arrays := dict(_record_arrays(value)):
-        main_path = max(arrays, key=lambda path: len(str(arrays[path])))
-        records = sum(map(bool, dict(_record_arrays(shown)).get(main_path, [])))
+    if (main := main_records(value))[1]:
+        rows = dict(record_arrays(shown)).get(main[0], [])
+        records = sum(isinstance(row, dict) for row in rows)
     fields = len(set(_fields(shown))) / (len(set(_fields(value))) or 1)
     return Outcome(tokens / budget if view.cuts else None, records, fields)
-
-
-def _record_arrays(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, list[Any]]]:
-    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        yield path, value
-    elif isinstance(value, dict):
-        for key, item in value.items():
-            yield from _record_arrays(item, (*path, key))
 
 
 def _fields(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
@@ -88,8 +88,16 @@ def _fields(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]
             yield from _fields(item, path)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield (*path, key)
-            yield from _fields(item, (*path, key))
+            if key != "…":
+                yield (*path, key)
+                yield from _fields(item, (*path, key))
+
+
+_REPORTS: dict[str, Callable[[dict[str, Any], str], None]] = {
+    "fill": report,
+    "odd": odd_records.report,
+    "questions": one_call.report,
+}
 
 
 if __name__ == "__main__":
