@@ -1,24 +1,30 @@
-"""What version 0.1.0 wrote still opens, and what it offered is still accepted.
+"""What versions 0.1.0 and 0.2.0 wrote still opens, and what they offered is still accepted.
 
-That version wrote each .toon and .toml file here, from the model-written value.json beside it.
-Never write them again with a later one.
+Those versions wrote each .toon and .toml file here, from the model-written value.json beside it.
+0.2.0 wrote repeats/, repeated_lookalikes/ and config/dense.toml. Never write them again with a
+later one. Each name and flag of 0.1.0 is also one of 0.2.0.
 """
 
 import argparse
 import inspect
 import json
 import shutil
+import sys
 from operator import attrgetter
 from pathlib import Path
 
 import pytest
 
 import toon
-from tests.support import exact, pure_python
+from tests.support import exact, pure_python, python
 
 HERE = Path(__file__).parent
-WRITING = "delimiter indent canonical pack comment spaced sort_keys default"
-READING = "strict indent unpack parse_float parse_int object_hook"
+WRITING = "delimiter indent indent_size canonical pack legend comment spaced sort_keys default"
+READING = (
+    "strict indent indent_size unpack parse_float parse_int object_hook object_pairs_hook"
+    " max_expansion"
+)
+SHAPING = "path where offset limit fields exclude omit_empty digits max_tokens shorten tokenizer"
 # For each name: the parameters that go by position or by name, and those that go only by name.
 CALLS = {
     "dumps": ("obj", WRITING),
@@ -29,13 +35,20 @@ CALLS = {
     "decode": ("text", READING),
     "load": ("fp", READING),
     "iterrows": ("lines path", READING),
-    "render": ("obj format", f"fields limit omit_empty max_tokens tokenizer {WRITING}"),
-    "chunks": ("obj max_tokens", f"path tokenizer {WRITING}"),
+    "render": ("obj format", f"{SHAPING} {WRITING}"),
+    "view": ("obj format", f"{SHAPING} {WRITING}"),
+    "outline": ("obj", "path max_tokens tokenizer"),
+    "chunks": ("obj max_tokens", f"path fields exclude tokenizer {WRITING}"),
     "compare": ("obj tokenizer", WRITING),
     "count_tokens": ("text tokenizer", ""),
     "parse_reply": ("text into", "partial"),
     "template": ("type_or_json_schema", ""),
     "Reply": ("value complete repairs", ""),
+    "ReplyReader": ("into", ""),
+    "Repair": ("line message", ""),
+    "Comparison": ("rows tokenizer estimated", ""),
+    "View": ("text format tokens cuts", ""),
+    "Cut": ("path kept total", ""),
     "Table": ("rows fields count", ""),
     "ToonDecodeError": ("msg line column source", ""),
     "ToonEncodeError": ("msg path", ""),
@@ -43,7 +56,7 @@ CALLS = {
     "cli.emit": ("data args", "app default_format default_fields"),
     "cli.resolve_format": ("flag", "app default"),
 }
-FORMATS = ["toon", "toon-packed", "json", "json-compact", "jsonl", "auto"]
+FORMATS = ["toon", "toon-packed", "toon-dense", "json", "json-compact", "jsonl", "auto"]
 OUTPUT_FLAGS = [
     *(f"{flag} {name}" for flag in ("-f", "--format", "-o", "--output") for name in FORMATS),
     *["-o out", "--fields a", "--limit 1", "--omit-empty", "--max-tokens 99", "--full"],
@@ -54,8 +67,13 @@ JSON_FLAGS = [
     *["--pack", "--canonical", "--indent 4", "--indent auto", "--comment hi", "--spaced"],
     *(f"--delimiter {name}" for name in ("comma", "tab", "pipe", ",", "|", r"\t")),
     *["config", "config --global", "config output.format", "config --global output.format json"],
+    *["--strict", "--max-size 1M", "--max-size none", "--dense", "--legend", "--no-legend"],
+    *["--outline", "--where b=1", "--offset 0", "--exclude b", "--digits 2"],
+    *["--max-tokens 99 --shorten", "--max-tokens 99 --no-shorten", "mcp -h", "mcp --help"],
 ]
 TOON_FLAGS = ["-d", "--decode", "--unpack", "--repair", "-d --repair", "-d --indent 2"]
+TOON_FLAGS += ["-d --max-expansion 5", "-d --max-expansion none"]
+RELAY_FLAGS = "--max-tokens 500 --tokenizer estimate --exclude a --keep b --stats"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +81,7 @@ TOON_FLAGS = ["-d", "--decode", "--unpack", "--repair", "-d --repair", "-d --ind
 )
 def test_its_text_reads_back_whole(path, run):
     value = exact(json.loads(path.with_name("value.json").read_bytes()))
-    unpack = path.name.startswith("packed")
+    unpack = path.name.startswith(("packed", "dense"))
     assert exact(toon.loads(path.read_bytes(), unpack=unpack)) == value
     with pure_python():
         assert exact(toon.loads(path.read_bytes(), unpack=unpack)) == value
@@ -81,6 +99,7 @@ def test_its_text_reads_back_whole(path, run):
     [
         ("new", {"format": "toon-packed", "delimiter": "pipe", "tokenizer": "estimate"}),
         ("edited", {"format": "auto", "delimiter": "\t"}),
+        ("dense", {"format": "toon-dense"}),
     ],
 )
 def test_its_config_is_read(name, settings, run):
@@ -115,10 +134,26 @@ def test_its_results_keep_their_attributes():
     assert toon.render([1], "dict") == [1]
 
 
+def test_its_views_and_readers_keep_their_attributes():
+    view = toon.view({"rows": [{"id": n} for n in range(500)]}, max_tokens=200)
+    assert (view.format, view.tokens) == ("toon", toon.count_tokens(view.text))
+    [cut] = view.cuts
+    assert (cut.path, cut.kept, cut.total) == ("rows", len(toon.loads(view.text)["rows"]), 500)
+    reader = toon.ReplyReader()
+    reader.feed("a: 1\n")
+    assert reader.close().value == {"a": 1}
+
+
 @pytest.mark.parametrize("flags", OUTPUT_FLAGS + JSON_FLAGS + TOON_FLAGS)
 def test_its_flags_are_accepted(flags, run):
-    text = "a[1]: 1" if flags in TOON_FLAGS else '{"a":[1]}'
+    text = "a[1]: 1" if flags in TOON_FLAGS else '{"a":[{"b":1}]}'
     assert run(*flags.split(), input=text).status == 0
+
+
+@pytest.mark.parametrize("flags", ["-f toon-dense", f"--format auto {RELAY_FLAGS}"])
+def test_its_flags_for_the_relay_are_accepted(flags):
+    result = python("-m", "toon", "mcp", *flags.split(), "--", sys.executable, "-c", "exit(7)")
+    assert result.returncode == 7, result.stderr
 
 
 @pytest.mark.parametrize("flags", OUTPUT_FLAGS)
