@@ -1,15 +1,17 @@
 import json
 import re
 from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
-from tests.support import exact, nested, payloads
+from tests.support import exact, nested, payloads, pure_python
 from toon._options import write_options
-from toon._packing import packer
+from toon._packing import SWITCH, packer
 from toon._syntax import split_cells, write_json
 
 USER = {"login": "a-user-with-a-long-name", "kind": "Organization", "teams": ["core", "docs"]}
@@ -22,28 +24,60 @@ ISSUES = [
     }
     for n in range(12)
 ]
+# Each mark, by the writer's word for it.
+MARKS = [
+    *["name", "root", "shared", "hole", "rest", "optional", "absent", "default", "json"],
+    *["[", "(", "[:", "escape"],
+]
 
 
 def forced(value, **style):
     """Write dense marks even where a plainer text would be cheaper."""
-    options = write_options(legend=True, **style)
-    text = (
-        packer._dense(value, write_json(value), options)[0] if type(value) in (dict, list) else None
-    )
-    return text if value and text else toon.dumps(value, pack="dense", **style)
+    document = value if value and type(value) in (dict, list) else [value]
+    text = packer._dense(document, write_json(document), write_options(legend=True, **style))[0]
+    assert f"\n{SWITCH}" in f"\n{text}"
+    return text
+
+
+def with_mark(mark, seed, style):
+    """Return the first grown value from `seed` on whose dense text has a mark, and that text."""
+    for value in map(draw.grow_repetitive, range(seed, seed + 1000)):
+        with patch.object(packer, "write_legend", wraps=packer.write_legend) as spy:
+            text = forced(value, **style)
+        if mark in spy.call_args.args[0]:
+            return value, text
+    raise AssertionError(f"the writer never uses the mark {mark!r}")
+
+
+each_mark = pytest.mark.parametrize("mark", MARKS)
+a_few_each = settings(max_examples=settings().max_examples // 5)
+
+
+@each_mark
+@a_few_each
+@given(st.integers(0, 2**32), draw.styles)
+def test_each_mark_is_reached_and_reads_back(mark, seed, style):
+    value, text = with_mark(mark, seed, style)
+    assert exact(toon.loads(text, unpack=True, indent=style["indent"])) == exact(value)
+    with pure_python():
+        assert exact(toon.loads(text, unpack=True, indent=style["indent"])) == exact(value)
+
+
+@each_mark
+@a_few_each
+@given(st.integers(0, 2**32), draw.styles)
+def test_the_reference_reads_each_mark_as_we_do_without_unpack(reference, mark, seed, style):
+    _, text = with_mark(mark, seed, style)
+    ours = toon.loads(text, indent=style["indent"], parse_int=float)
+    assert exact(reference("decode", text, indent=style["indent"])) == exact(ours)
 
 
 @given(draw.repetitive() | draw.ragged_values, draw.styles)
 def test_dense_text_reads_back(value, style):
-    for text in (forced(value, **style), toon.dumps(value, pack="dense", spaced=True, **style)):
-        assert exact(toon.loads(text, unpack=True, indent=style["indent"])) == exact(value)
-
-
-@given(draw.repetitive(), draw.styles)
-def test_the_reference_reads_dense_text_as_we_do_without_unpack(reference, value, style):
-    text = forced(value, **style)
-    ours = toon.loads(text, indent=style["indent"], parse_int=float)
-    assert exact(reference("decode", text, indent=style["indent"])) == exact(ours)
+    text = toon.dumps(value, pack="dense", spaced=True, **style)
+    assert exact(toon.loads(text, unpack=True, indent=style["indent"])) == exact(value)
+    text = forced([value], **style)
+    assert exact(toon.loads(text, unpack=True, indent=style["indent"])) == exact([value])
 
 
 @given(draw.repetitive())
