@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from threading import Barrier, BrokenBarrierError
 
@@ -124,7 +125,8 @@ def test_a_folder_s_name_makes_no_file(run, name):
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_run_that_is_killed_leaves_nothing(stop):
     Path("out").write_text("precious")
-    with start("-f", "jsonl", "-o", "out", stdin=PIPE) as process:
+    heed_hangup = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # Even under nohup.
+    with start("-f", "jsonl", "-o", "out", stdin=PIPE, preexec_fn=heed_hangup) as process:
         process.stdin.write(b"[1,2,3,4]\n" * 30_000)  # More than a pipe holds, so it is writing.
         process.stdin.flush()
         process.send_signal(stop)
