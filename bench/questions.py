@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from toon._syntax import Steps, format_path
+from toon._paths import Steps, format_path
 
 Leaf: TypeAlias = tuple[Steps, Any]
 _LONGEST_ANSWER = 120  # Characters. Copying a long text tests no reading.

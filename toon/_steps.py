@@ -14,7 +14,7 @@ from toon._unicode import decode_utf8
 
 if TYPE_CHECKING:
     from toon._codec import Decoder
-    from toon._syntax import ValuePath
+    from toon._paths import ValuePath
 
 
 def write_value(obj: Any, options: WriteOptions) -> str:

@@ -59,7 +59,7 @@ def test_the_limit_is_one_gibibyte_and_a_file_beyond_it_is_not_read(run):
     [
         ("toon /dev/zero", "invalid JSON"),
         ("ulimit -v 200000; toon -d /dev/zero", "out of memory"),
-        ("ulimit -v 200000; (echo [; yes [[[[[0]]]]],| head -999999; echo 1]) | toon", "out of memory"),
+        ("ulimit -v 200000; (echo [; yes [],| head -9000000; echo 1]) | toon", "out of memory"),
         ("toon - <&-", "stdin is closed"),
     ],
 )

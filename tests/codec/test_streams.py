@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import toon
 from tests import strategies as draw
 from tests.support import exact
-from toon._syntax import array_at
+from toon._paths import array_at
 
 
 def rows(length):

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 import toon
 from tests import strategies as draw
 from tests.support import exact, nested, payloads, pure_python
+from toon._json import write_json
 from toon._options import write_options
 from toon._packing import SWITCH, packer
-from toon._syntax import split_cells, write_json
+from toon._syntax import split_cells
 
 USER = {"login": "a-user-with-a-long-name", "kind": "Organization", "teams": ["core", "docs"]}
 ISSUES = [

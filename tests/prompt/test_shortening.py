@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import toon
 from tests import strategies as draw
 from tests.support import exact, nested, payloads
-from toon._syntax import format_path
+from toon._paths import format_path
 
 FORMATS = ["toon", "toon-packed", "toon-dense", "auto", "json", "json-compact"]
 PULLS = [

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
-from toon._syntax.paths import EVERY, array_at, format_path, resolve
+from toon._paths import EVERY, array_at, format_path, resolve
 
 keys = draw.keys | st.text(".[]'\"\\*0a", max_size=4)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import toon
-from toon._syntax import write_json
+from toon._json import write_json
 
 pytestmark = pytest.mark.parametrize("separator", "\x85\u2028\u2029", ids=ascii)
 

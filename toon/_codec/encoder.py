@@ -22,7 +22,6 @@ from toon._syntax import (
     Stream,
     Verbatim,
     build_record,
-    check_unicode,
     columns,
     first_cell,
     is_inline,
@@ -33,6 +32,7 @@ from toon._syntax import (
     write_header,
     write_key,
 )
+from toon._unicode import check_unicode
 
 _BATCH = 256  # Rows or cells in one piece of output.
 _FEW_ROWS = 16

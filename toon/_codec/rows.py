@@ -12,17 +12,8 @@ from toon import _native
 from toon._codec.decoder import Decoder
 from toon._errors import Fault, ToonDecodeError
 from toon._options import ReadOptions
-from toon._syntax import (
-    END,
-    Header,
-    LineStream,
-    ValuePath,
-    array_at,
-    count_groups,
-    end_of_key,
-    first_step,
-    may_lead_to,
-)
+from toon._paths import ValuePath, array_at, first_step, may_lead_to
+from toon._syntax import END, Header, LineStream, count_groups, end_of_key
 
 _Runs: TypeAlias = Iterator[Iterable[Any]]
 _NewDecoder: TypeAlias = Callable[[LineStream, ReadOptions], Decoder]

@@ -4,8 +4,10 @@ import re
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from toon._errors import Fault, excerpt
+from toon._json import write_json
+from toon._numbers import NUMBER
 from toon._options import MAX_DEPTH, TOO_DEEP
-from toon._syntax import LITERALS, NUMBER, quote, write_json
+from toon._syntax import LITERALS, quote
 
 ROOT_MARK = "*:"
 JSON_STARTS = ("[", "{", '"')

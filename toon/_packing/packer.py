@@ -6,6 +6,7 @@ from typing import Any
 from toon._codec import FREE_VALUES, write_document
 from toon._errors import ToonDecodeError
 from toon._estimate import estimate_tokens
+from toon._json import is_deeper, write_json
 from toon._options import ReadOptions, WriteOptions
 from toon._packing.census import Census
 from toon._packing.legend import write_legend
@@ -15,7 +16,7 @@ from toon._packing.plan import Json
 from toon._packing.plan_writer import PlanWriter
 from toon._packing.planner import Planner
 from toon._packing.unpacker import Unpacker
-from toon._syntax import CONTAINERS, is_deeper, write_json
+from toon._syntax import CONTAINERS
 
 # Marks need a legend. Under this saving, in tokens for each character, the text stays lean.
 _WORTH_A_LEGEND = 0.001

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from toon import _native
+from toon._json import write_json
 from toon._options import WriteOptions
 from toon._packing import costs
 from toon._packing.marks import (
@@ -37,7 +38,6 @@ from toon._syntax import (
     is_inline,
     scalar_writer,
     write_header,
-    write_json,
     write_key,
 )
 

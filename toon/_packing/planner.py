@@ -5,6 +5,7 @@ from itertools import chain
 from math import inf
 from typing import Any, TypeAlias
 
+from toon._json import write_json
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
 from toon._packing.marks import REST, Mark, looks_marked
@@ -12,14 +13,7 @@ from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json, Lean, coun
 from toon._packing.ragged import lay_out
 from toon._packing.sharing import Sharing
 from toon._packing.tally import column_of
-from toon._syntax import (
-    CONTAINERS,
-    Fields,
-    find_colon,
-    is_inline,
-    table_fields,
-    write_json,
-)
+from toon._syntax import CONTAINERS, Fields, find_colon, is_inline, table_fields
 
 _MANY_ROWS = 8
 _FEW_VALUES = 4

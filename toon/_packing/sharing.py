@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from toon._json import write_json
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census, Own
 from toon._packing.marks import ABSENT, HOLE, REST, Mark, Opener, write_default
 from toon._packing.patterns import HoleSource, find_pattern
 from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Empty, Grid, leaves
 from toon._packing.tally import Tally, count_keys, tally
-from toon._syntax import write_json
 
 _RAREST = 8  # A key that fewer than one in so many records have gets no column.
 _MOST_SOURCES = 24

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from toon._codec import FREE_VALUES, Encoder
 from toon._estimate import estimate_tokens
+from toon._json import is_deeper, write_json
 from toon._options import MAX_EXPANSION, WriteOptions
 from toon._packing import costs
 from toon._packing.definitions import measure
@@ -18,7 +19,7 @@ from toon._packing.legend import write_small_legend
 from toon._packing.marks import HOLE, REST, SIGILS, Mark
 from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json
 from toon._packing.plan_writer import PlanWriter
-from toon._syntax import CONTAINERS, is_deeper, write_json
+from toon._syntax import CONTAINERS
 
 _DEEPEST = 64
 _USUAL = 0.75

@@ -8,6 +8,7 @@ from typing import Any
 
 from toon._errors import ToonError
 from toon._options import Hook, Pack, write_options
+from toon._paths import Steps, ValuePath, array_at, format_path
 from toon._prompt.cuts import replaced
 from toon._prompt.keeping import Keeper
 from toon._prompt.keys import Keys
@@ -27,7 +28,6 @@ from toon._prompt.search import Ladder
 from toon._prompt.selection import Selection
 from toon._prompt.tokens import Tokenizer, counter_for
 from toon._steps import write
-from toon._syntax import Steps, ValuePath, array_at, format_path
 from toon._values import lazy, opened, settled
 
 

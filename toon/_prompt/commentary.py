@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
+from toon._paths import Steps
 from toon._prompt import notes
 from toon._prompt.cuts import Kept, start_of
 from toon._prompt.digest import digest
@@ -10,7 +11,6 @@ from toon._prompt.layout import Layout
 from toon._prompt.maps import keys_are_data
 from toon._prompt.selection import MISSING, Selection, at
 from toon._prompt.tracing import can_page, has_records_at
-from toon._syntax import Steps
 
 _TOKENS_FOR_A_NOTE = 150  # A budget names one more run for so many.
 _MOST_NAMED = 10

@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
+from toon._json import write_json
+from toon._numbers import NUMBER
 from toon._prompt.maps import keys_are_data
 from toon._prompt.patterns import ARRAYS, Field
-from toon._syntax import NUMBER, write_json
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _SIGN = r"==?|!=|[<>]=?|!?~"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeAlias
 
+from toon._json import write_json
+from toon._paths import Steps
 from toon._prompt.patterns import ARRAYS
-from toon._syntax import Steps, write_json
 
 Kept: TypeAlias = Mapping[Steps, int]  # How many members or characters each cut value keeps.
 MARK = "…"

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from math import log2, log10
 from typing import Any, NamedTuple
 
+from toon._paths import EVERY, Steps, format_path
 from toon._prompt.facts import EMPTIES, Facts
 from toon._prompt.phrases import Phrase, phrases_for, spell_value
-from toon._syntax import EVERY, Steps, format_path
 
 _ODD_SHARE = 0.6  # Of the room. More odd records wait until the other facts have had their turn.
 _DEEPEST = 12  # Steps.

@@ -12,8 +12,10 @@ from itertools import chain, compress, islice, repeat
 from typing import Any, NamedTuple
 
 from toon._estimate import estimate_tokens
+from toon._json import write_json
+from toon._paths import EVERY
 from toon._prompt.maps import TYPE_NAMES, keys_are_data
-from toon._syntax import CONTAINERS, EVERY, write_json
+from toon._syntax import CONTAINERS
 
 MOST_PLACES = 3
 _MOST_VALUES = 256  # Distinct values of one field. With more, they are no longer counted.

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from toon._errors import ToonEncodeError, ToonError, printable
+from toon._paths import EVERY, Steps, format_path, is_glob
 from toon._prompt.patterns import (
     ANY_ARRAYS,
     elements,
@@ -17,7 +18,6 @@ from toon._prompt.patterns import (
 )
 from toon._prompt.records import Records, members, runs_in
 from toon._prompt.request import Request
-from toon._syntax import EVERY, Steps, format_path, is_glob
 from toon._values import opened
 
 

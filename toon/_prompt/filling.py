@@ -10,10 +10,11 @@ from heapq import merge
 from itertools import accumulate
 from typing import Any
 
+from toon._json import write_json
+from toon._paths import Steps
 from toon._prompt.layout import Layout
 from toon._prompt.patterns import ARRAYS
 from toon._prompt.search import Ladder, Scale, Trial
-from toon._syntax import Steps, write_json
 
 _WELL_FILLED = 0.97
 _ROUNDS = 8

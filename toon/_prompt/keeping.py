@@ -5,10 +5,10 @@ from math import isfinite
 from typing import Any
 
 from toon._errors import ToonError
+from toon._paths import Steps, format_path
 from toon._prompt.keys import Keys
 from toon._prompt.patterns import ANY_ARRAYS, ARRAYS, elements, is_held
 from toon._prompt.runs import Run
-from toon._syntax import Steps, format_path
 from toon._values import Lazy, opened, settled
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from toon._paths import Steps
 from toon._prompt.patterns import array_lead, object_leads, past, reading, without_root
-from toon._syntax import Steps
 
 _MOST_PLANS = 1000  # Objects whose keys are data would each add one.
 

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from toon._json import write_json
+from toon._paths import Steps
 from toon._prompt.cuts import Kept
 from toon._prompt.patterns import ARRAYS
-from toon._syntax import CONTAINERS, Steps, write_json
+from toon._syntax import CONTAINERS
 
 _NOTE_SIZE = 40  # Characters. To cut an array that is shorter than its note would save nothing.
 _MANY_ENTRIES = 8

@@ -1,6 +1,7 @@
 """The comments that tell a model what a page leaves out, and how to get it."""
 
 from toon._errors import plural, printable
+from toon._paths import Steps
 from toon._prompt.cuts import MARK
 from toon._prompt.facts import Facts
 from toon._prompt.phrases import spell_value, summary
@@ -13,7 +14,6 @@ from toon._prompt.tracing import (
     path_of,
     source_at,
 )
-from toon._syntax import Steps
 from toon._values import column_names, opened, source_of
 
 _MOST_REMARKS = 4

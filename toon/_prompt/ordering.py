@@ -7,6 +7,7 @@ from itertools import chain, islice, product
 from operator import itemgetter
 from typing import Any, TypeAlias
 
+from toon._json import write_json
 from toon._prompt.patterns import (
     ANY_ARRAYS,
     ARRAYS,
@@ -16,7 +17,6 @@ from toon._prompt.patterns import (
     flattened,
     object_leads,
 )
-from toon._syntax import write_json
 from toon._values import opened, settled
 
 Row: TypeAlias = tuple[Any, Any]  # Where a record is in the source, and the record.

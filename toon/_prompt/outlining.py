@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 from toon._errors import ToonError, plural
 from toon._estimate import estimate_tokens
+from toon._json import write_json
 from toon._options import WriteOptions
+from toon._paths import EVERY, ValuePath, format_path, path_as_given
 from toon._prompt.facts import Facts, Word
 from toon._prompt.notes import remarks
 from toon._prompt.phrases import summary
@@ -17,7 +19,6 @@ from toon._prompt.tracing import (
     path_of,
 )
 from toon._steps import write
-from toon._syntax import EVERY, ValuePath, format_path, path_as_given, write_json
 from toon._values import lazy
 
 _MOST_ROWS = 10_000  # Of an array that has to be read to be known.

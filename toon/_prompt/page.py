@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+from toon._paths import Steps
 from toon._prompt import notes
 from toon._prompt.commentary import Commentary, windows
 from toon._prompt.cuts import Cut, Kept, excerpt_start, marked, replaced, start_of
@@ -19,7 +20,6 @@ from toon._prompt.tracing import (
     request_after,
 )
 from toon._prompt.writing import Writer
-from toon._syntax import Steps
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from toon._errors import ToonError
 from toon._formats import Reader
+from toon._json import write_json
 from toon._options import WriteOptions
 from toon._prompt.commentary import Commentary
 from toon._prompt.conditions import has_text
@@ -20,7 +21,6 @@ from toon._prompt.selection import Selection
 from toon._prompt.shortening import Asked
 from toon._prompt.tokens import TokenCounter
 from toon._prompt.writing import Writer, check_reader
-from toon._syntax import write_json
 from toon._values import lazy
 
 _SMALL_BUDGET = 100  # Tokens. A smaller one is not spent on saying how to get more.

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
-from toon._syntax import EVERY, Steps, first_step, glob_matches, is_glob
+from toon._paths import EVERY, Steps, first_step, glob_matches, is_glob
 from toon._values import Elements, opened, settled
 
 ARRAYS = (list, tuple)

@@ -7,8 +7,9 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from toon._json import write_json
+from toon._numbers import NUMBER
 from toon._prompt.facts import MOST_PLACES, End, Facts, Word
-from toon._syntax import NUMBER, write_json
 
 _FEW = 8  # Distinct values that are all listed.
 _MOST_RARE = 12

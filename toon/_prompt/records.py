@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
+from toon._paths import Found, Steps, ValuePath, format_path, resolve
 from toon._prompt.keys import Keys
 from toon._prompt.maps import keys_are_data
 from toon._prompt.ordering import Row
 from toon._prompt.patterns import ANY_ARRAYS, elements_at, is_empty
-from toon._syntax import Found, Steps, ValuePath, format_path, resolve
 from toon._values import Elements, Lazy, opened
 
 

@@ -5,12 +5,12 @@ from typing import Any, Literal, overload
 
 from toon._formats import FORMATS, Format, Reader, check_format
 from toon._options import Hook, Pack, write_options
+from toon._paths import ValuePath
 from toon._prompt.page import Page, View
 from toon._prompt.paging import page_of
 from toon._prompt.request import Names, Request, Where, checked_request
 from toon._prompt.tokens import Tokenizer, counter_for
 from toon._prompt.writing import check_reader, contradiction
-from toon._syntax import ValuePath
 from toon._values import copy_plain
 
 

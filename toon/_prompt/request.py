@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
-from toon._syntax import ValuePath, write_json
+from toon._json import write_json
+from toon._paths import ValuePath
 
 Names: TypeAlias = str | Iterable[str] | None
 Where: TypeAlias = str | Iterable[str] | Callable[[Any], object] | None

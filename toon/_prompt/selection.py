@@ -5,6 +5,8 @@ from itertools import chain, count, islice
 from typing import Any
 
 from toon._errors import ToonEncodeError, ToonError
+from toon._json import write_json
+from toon._paths import Steps
 from toon._prompt.conditions import has_text
 from toon._prompt.empties import without_empties
 from toon._prompt.facts import Facts
@@ -17,7 +19,6 @@ from toon._prompt.query import Query, check_that_it_applies, is_map_for, patienc
 from toon._prompt.records import Part, Records, holds_an_array
 from toon._prompt.request import Request
 from toon._prompt.runs import Run
-from toon._syntax import Steps, write_json
 from toon._values import opened
 
 _MOST_CONVERTED = 200_000  # Rows of a frame or the like, for a digest that nobody asked for.

@@ -12,11 +12,13 @@ from heapq import heappop, heappush
 from itertools import count, islice
 from typing import Any, TypeAlias
 
+from toon._json import write_json
+from toon._paths import Steps
 from toon._prompt.cuts import Kept
 from toon._prompt.layout import Layout
 from toon._prompt.patterns import ARRAYS
 from toon._prompt.search import Ladder, Scale, Trial
-from toon._syntax import CONTAINERS, Steps, is_inline, write_json
+from toon._syntax import CONTAINERS, is_inline
 
 # The keys that tell what a record is. The first of each kind is shown before anything else.
 _TELLING = [

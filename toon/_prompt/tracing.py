@@ -3,12 +3,13 @@
 from itertools import islice
 from typing import NamedTuple
 
+from toon._json import write_json
+from toon._paths import Found, Steps, format_path, path_as_given
 from toon._prompt.fields import names_at
 from toon._prompt.maps import keys_are_data
 from toon._prompt.patterns import elements_at
 from toon._prompt.request import Request
 from toon._prompt.selection import Selection, at
-from toon._syntax import Found, Steps, format_path, path_as_given, write_json
 from toon._values import opened
 
 

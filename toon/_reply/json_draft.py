@@ -5,12 +5,15 @@ import re
 from typing import Any
 
 from toon._errors import Fault, excerpt
+from toon._json import TOKEN
+from toon._numbers import NUMBER
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
 from toon._reply.draft import NEVER_CLOSED, Draft, Rank, Reading
 from toon._reply.loose import stands_for_more
 from toon._reply.transcript import ReplyLine
 from toon._schema import Leaf, Tree
-from toon._syntax import LITERALS, NUMBER, TOKEN, check_unicode, scalar_reader
+from toon._syntax import LITERALS, scalar_reader
+from toon._unicode import check_unicode
 
 _NEXT = re.compile(r"""\s*+(//|/\*|[^][{},:"'“”‘#/\s]++|.)""").match
 _INSIDE = {  # What a quote or a comment holds, and the mark that closes it.

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from toon._errors import Fault, printable
+from toon._json import QUOTED_SPAN
 from toon._reply.markers import JSON_IN_TEXT
-from toon._syntax import QUOTED_SPAN, Fields, end_of_key, find_colon, read_header, split_cells
+from toon._syntax import Fields, end_of_key, find_colon, read_header, split_cells
 
 _COUNT = r" *+(?:#?([0-9]++)|[Nn?*]|<\w+>|count|\.\.\.|…)? *+"
 _BRACKETS = re.compile(rf"\[{_COUNT}(:?)([\t|,]?)\]").match

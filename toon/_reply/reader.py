@@ -9,12 +9,13 @@ from itertools import groupby
 from typing import Any, Generic, TypeVar, overload
 
 from toon._errors import ToonDecodeError, ToonError
+from toon._json import JsonReader
+from toon._numbers import read_exact
 from toon._reply.draft import Draft, Reading, Repair
 from toon._reply.json_draft import JsonDraft
 from toon._reply.machine import Machine
 from toon._reply.toon_draft import ToonDraft
 from toon._schema import Target, Tree
-from toon._syntax import JsonReader, read_exact
 
 T = TypeVar("T")
 Record = TypeVar("Record")

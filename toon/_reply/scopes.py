@@ -6,6 +6,7 @@ from enum import Enum
 
 from toon._codec import is_row
 from toon._errors import excerpt
+from toon._numbers import NUMBER
 from toon._reply.draft import Draft
 from toon._reply.loose import (
     LooseHeader,
@@ -16,7 +17,7 @@ from toon._reply.loose import (
     stands_for_more,
 )
 from toon._reply.transcript import ReplyLine
-from toon._syntax import NUMBER, count_leaves, end_of_key, find_colon, quote
+from toon._syntax import count_leaves, end_of_key, find_colon, quote
 
 _BULLET = re.compile(r"[-*•] +").match
 _NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match

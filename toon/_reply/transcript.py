@@ -6,7 +6,7 @@ from itertools import count, takewhile
 
 from toon._errors import ToonDecodeError
 from toon._reply.markers import BARE_FENCE
-from toon._syntax import BOM
+from toon._unicode import BOM
 
 
 class NotYet(Exception):

@@ -5,18 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from toon._errors import ToonError, printable
+from toon._json import write_json
+from toon._paths import format_path
 from toon._schema.adapters import adapter_for
 from toon._schema.json_schema import Node, Schema, as_data, first_elements, other_fields
-from toon._syntax import (
-    CELL,
-    Fields,
-    count_leaves,
-    format_path,
-    scalar_writer,
-    write_header,
-    write_json,
-    write_key,
-)
+from toon._syntax import CELL, Fields, count_leaves, scalar_writer, write_header, write_key
 
 Keys: TypeAlias = tuple[str, ...]
 

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from toon._api import loads
 from toon._codec import Decoder
+from toon._json import write_json
 from toon._options import ReadOptions
 from toon._packing import Unpacker
-from toon._syntax import Header, split_cells, unquote, write_json
+from toon._syntax import Header, split_cells, unquote
 
 
 class Leaf(NamedTuple):

@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from toon._errors import Fault, ToonDecodeError, excerpt
+from toon._json import write_json
+from toon._numbers import NUMBER
+from toon._paths import format_path
 from toon._schema.adapters import adapter_for, element_validator
 from toon._schema.json_schema import Node, Schema, named_fields, together
 from toon._schema.tree import Leaf, Tree
-from toon._syntax import LITERALS, NUMBER, format_path, read_scalar, write_json
+from toon._syntax import LITERALS, read_scalar
 
 _MOST_ERRORS = 5
 

@@ -2,6 +2,22 @@
 
 from toon._json import QUOTED_SPAN, TOKEN, JsonReader, is_deeper, write_json
 from toon._numbers import NUMBER, read_exact, too_many_digits
+from toon._paths import (
+    EVERY,
+    Found,
+    NoArray,
+    Steps,
+    ValuePath,
+    array_at,
+    first_step,
+    format_path,
+    glob_matches,
+    is_glob,
+    may_lead_to,
+    path_as_given,
+    resolve,
+    rest_after,
+)
 from toon._syntax.forms import (
     CONTAINERS,
     Stream,
@@ -25,22 +41,6 @@ from toon._syntax.headers import (
 )
 from toon._syntax.line_stream import LineStream
 from toon._syntax.lines import END, Line, indent_cure, prepare_lines
-from toon._syntax.paths import (
-    EVERY,
-    Found,
-    NoArray,
-    Steps,
-    ValuePath,
-    array_at,
-    first_step,
-    format_path,
-    glob_matches,
-    is_glob,
-    may_lead_to,
-    path_as_given,
-    resolve,
-    rest_after,
-)
 from toon._syntax.quoting import (
     CELL,
     FIELD_VALUE,

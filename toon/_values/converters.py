@@ -22,7 +22,7 @@ from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import Fault
-from toon._syntax import too_many_digits
+from toon._numbers import too_many_digits
 from toon._values import arrays, columns, frames, models
 from toon._values.kinds import NAME_THEM, Converter, ModelBytes, Unordered, distinct, is_a, is_model
 from toon._values.quantities import duration, exact_number

@@ -6,7 +6,7 @@ from typing import Any
 
 from toon._errors import Fault, ToonEncodeError
 from toon._options import MAX_DEPTH, NO_STACK, WriteOptions
-from toon._syntax import Steps, format_path
+from toon._paths import Steps, format_path
 from toon._values.converters import converter_for
 from toon._values.kinds import Unordered
 from toon._values.normalise import Normaliser, copy_plain, with_text_keys

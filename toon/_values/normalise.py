@@ -14,8 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from toon import _native
 from toon._errors import Fault, ToonEncodeError, excerpt
+from toon._numbers import too_many_digits
 from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, WriteOptions
-from toon._syntax import check_unicode, format_path, is_inline, too_many_digits
+from toon._paths import format_path
+from toon._syntax import is_inline
+from toon._unicode import check_unicode
 from toon._values.converters import cannot_encode, converter_for, key_text, last_resort
 from toon._values.direct import direct_form
 from toon._values.kinds import ModelBytes, Unordered, is_model, set_order

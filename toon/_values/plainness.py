@@ -6,7 +6,7 @@ from typing import Any
 
 from toon import _native
 from toon._options import MAX_DEPTH
-from toon._syntax import SURROGATE
+from toon._unicode import SURROGATE
 
 SHORT_INT = 2000  # Bits. No digit limit that Python allows is this low.
 _LEVELS = 16  # It keeps no ancestors, so this is what ends a cycle.

@@ -5,7 +5,8 @@ from itertools import chain
 from typing import Any
 
 from toon._errors import Fault, ToonEncodeError, plural
-from toon._syntax import Stream, fits, format_path, table_fields
+from toon._paths import format_path
+from toon._syntax import Stream, fits, table_fields
 from toon._values.converters import (
     converter_for,
     frame_opener,

@@ -67,7 +67,7 @@ def read_toon(
     if not options["unpack"] and (text is None or may_be_packed(text)):
         text, lines = None, _watch_for_marks(lines, warn)
     if path is not None and (path or (start and opens_root_array(start[0]))):
-        from toon._syntax import NoArray
+        from toon._paths import NoArray
 
         rows = toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
         try:

@@ -8,7 +8,7 @@ import pytest
 import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
 from tests.support import payloads, vocabulary
-from toon._prompt import FORMATS
+from toon._formats import FORMATS
 
 IMAGE = {"type": "image", "data": "AAAA", "mimeType": "image/png"}
 LOG = "".join(f'{n}: "é😀" said\tthe log\r\n' for n in range(900))

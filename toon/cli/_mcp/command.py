@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import toon
 from toon._errors import ToonError
-from toon._prompt import FORMATS
+from toon._formats import FORMATS
 from toon.cli._arguments import at_least
 from toon.cli._console import Console, UsageError
 from toon.cli._mcp.pages import LEAST_BUDGET, Pager

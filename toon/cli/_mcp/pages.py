@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import toon
 from toon._errors import ToonError
-from toon._prompt import TOON_FORMATS, Format
+from toon._formats import TOON_FORMATS, Format
 from toon.cli._mcp.store import Document
 
 READ_TOOL = "toon_read"

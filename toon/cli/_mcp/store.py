@@ -8,7 +8,8 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError, excerpt
-from toon._syntax import JsonReader, read_exact
+from toon._json import JsonReader
+from toon._numbers import read_exact
 
 MOST_BYTES = 256 << 20
 NOT_JSON: Any = object()
