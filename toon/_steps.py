@@ -92,8 +92,7 @@ def _read_natively(text: str, options: ReadOptions) -> Any:
 def read_rows(
     lines: Iterable[str] | Iterable[bytes], path: "ValuePath | None", options: ReadOptions
 ) -> Iterator[Any]:
-    from toon._codec import runs_at
-    from toon._syntax import LineStream
+    from toon._codec import LineStream, runs_at
 
     hook = options.object_hook
     for run in runs_at(LineStream(lines), path or (), options, _decoder):

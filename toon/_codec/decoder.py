@@ -8,22 +8,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
 from toon import _native
+from toon._codec.cells import build_record, cells_reader, count_groups, count_levels
 from toon._codec.expansion import Expansion
+from toon._codec.lines import END, Line, indent_cure, prepare_lines
 from toon._errors import Cure, Fault, ToonDecodeError, excerpt, plural
 from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, ReadOptions
 from toon._syntax import (
-    END,
     Header,
-    Line,
-    build_record,
-    cells_reader,
-    count_groups,
     count_leaves,
-    count_levels,
     end_of_key,
     find_colon,
-    indent_cure,
-    prepare_lines,
     read_header,
     read_key,
     scalar_reader,

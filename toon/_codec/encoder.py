@@ -9,26 +9,18 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from toon import _native
+from toon._codec.cells import build_record, columns, write_column
 from toon._errors import Fault, ToonEncodeError
 from toon._options import WriteOptions
 from toon._syntax import (
-    CELL,
     CONTAINERS,
-    FIELD_VALUE,
-    LIST_ITEM,
-    ROOT_VALUE,
     Fields,
-    Position,
+    ScalarWriter,
     Stream,
     Verbatim,
-    build_record,
-    columns,
-    first_cell,
     is_inline,
     keyed_fields,
-    scalar_writer,
     table_fields,
-    write_column,
     write_header,
     write_key,
 )
@@ -60,11 +52,7 @@ class Encoder:
         self.indent = " " * options.indent
         self.keys = _Memo(lambda key: write_key(key, options.canonical))
         self.counts = _Memo(lambda length: write_header(length, options.delimiter))
-        self.field_value = self.writer(FIELD_VALUE)
-        self.cell = self.writer(CELL)
-
-    def writer(self, position: Position) -> Callable[[Any], str]:
-        return scalar_writer(position, self.delimiter, self.canonical)
+        self.scalars = ScalarWriter(options.delimiter, options.canonical)
 
     def document(self, value: Any) -> Iterator[str]:
         pieces = self.root(value)
@@ -78,7 +66,7 @@ class Encoder:
 
     def root(self, value: Any) -> Iterator[str]:
         if type(value) not in CONTAINERS:
-            return iter(["\n" + self.writer(ROOT_VALUE)(value)])
+            return iter(["\n" + self.scalars.root_value(value)])
         if type(value) is not dict:
             return iter(self.array("\n", value, "\n") if value else ["\n[]"])
         if fields := keyed_fields(value):
@@ -101,7 +89,7 @@ class Encoder:
 
     def object(self, head: str, obj: dict[str, Any], margin: str) -> Iterator[str]:
         """Write the first field after `head`, and the others at `margin`."""
-        keys, write = self.keys, self.field_value
+        keys, write = self.keys, self.scalars.field_value
         lines = ""  # A piece passes through every generator above it, so short ones are joined.
         for key, value in obj.items():
             kind = type(value)
@@ -140,9 +128,9 @@ class Encoder:
 
     def inline_array(self, head: str, values: Sequence[Any], length: int) -> str:
         """Write the header of an inline array of `length`, and the values that it starts with."""
-        cells = [*map(self.cell, values)]
+        cells = [*map(self.scalars.cell, values)]
         if not cells[0]:
-            cells[0] = self.writer(first_cell(self.delimiter, length, starts_line=False))("")
+            cells[0] = self.scalars.first_of(length, starts_line=False)("")
         return f"{head}{self.counts[length]} {self.delimiter.join(cells)}"
 
     def long_array(self, head: str, array: Any, margin: str, may_be_table: bool) -> Iterator[str]:
@@ -157,7 +145,7 @@ class Encoder:
             batches = iter(batches)
             yield self.inline_array(head, next(batches), length)
             for batch in batches:
-                yield self.delimiter + self.delimiter.join(map(self.cell, batch))
+                yield self.delimiter + self.delimiter.join(map(self.scalars.cell, batch))
         elif fields and may_be_table:
             yield head + write_header(length, self.delimiter, fields, canonical=self.canonical)
             model = build_record(fields, repeat(None))
@@ -183,7 +171,7 @@ class Encoder:
         if type(item) is dict:
             return self.object(head, item, margin + self.indent) if item else [margin + "-"]
         if type(item) not in CONTAINERS:
-            return [head + self.writer(LIST_ITEM)(item)]
+            return [head + self.scalars.list_item(item)]
         if not item:
             return [head + write_header(0, self.delimiter)]
         return self.array(head, item, margin, may_be_table=False)  # A table needs a key here.
@@ -205,9 +193,9 @@ class Encoder:
 
     def row_texts(self, records: Sequence[Any], fields: Fields, starts_line: bool) -> Iterator[str]:
         first, *rest = columns(records, fields)
-        position = first_cell(self.delimiter, 1 + len(rest), starts_line=starts_line)
+        first_cell = self.scalars.first_of(1 + len(rest), starts_line=starts_line)
         write: Any = write_column if len(records) > _FEW_ROWS else map
-        cells = [write(self.writer(position), first), *map(write, repeat(self.cell), rest)]
+        cells = [write(first_cell, first), *map(write, repeat(self.scalars.cell), rest)]
         return map(self.delimiter.join, zip(*cells, strict=True))
 
 

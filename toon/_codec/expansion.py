@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from math import inf
 
+from toon._codec.line_stream import LineStream
 from toon._errors import Cure, Fault
-from toon._syntax import LineStream
 
 FREE_VALUES = 1_000_000
 

@@ -9,11 +9,14 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from toon import _native
+from toon._codec.cells import count_groups
 from toon._codec.decoder import Decoder
+from toon._codec.line_stream import LineStream
+from toon._codec.lines import END
 from toon._errors import Fault, ToonDecodeError
 from toon._options import ReadOptions
 from toon._paths import ValuePath, array_at, first_step, may_lead_to
-from toon._syntax import END, Header, LineStream, count_groups, end_of_key
+from toon._syntax import Header, end_of_key
 
 _Runs: TypeAlias = Iterator[Iterable[Any]]
 _NewDecoder: TypeAlias = Callable[[LineStream, ReadOptions], Decoder]

@@ -33,10 +33,9 @@ from toon._packing.plan import (
 from toon._syntax import (
     CONTAINERS,
     Fields,
+    ScalarWriter,
     Verbatim,
-    first_cell,
     is_inline,
-    scalar_writer,
     write_header,
     write_key,
 )
@@ -197,8 +196,7 @@ class PlanWriter:
         if cells := _native.encode_cells(column.values, EMPTY, delimiter, starts_line):
             return cells
         # A width of 1 quotes every empty string: here an empty cell has another meaning.
-        position = first_cell(delimiter, 1, starts_line=starts_line)
-        write = scalar_writer(position, delimiter, False)
+        write = ScalarWriter(delimiter).first_of(1, starts_line=starts_line)
         return ["" if value is EMPTY else write(value) for value in column.values]
 
     def json_cell(self, value: Any, delimiter: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from toon._codec import Decoder, cell_splitter
+from toon._codec import END, Decoder, cell_splitter
 from toon._errors import Fault, ToonDecodeError, excerpt
 from toon._json import JsonReader, is_deeper
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
@@ -25,7 +25,7 @@ from toon._packing.marks import (
 )
 from toon._packing.plan import EMPTY
 from toon._packing.records import Builder, Digits, check_shared
-from toon._syntax import END, Fields, Header, count_leaves, scalar_reader, split_cells, unquote
+from toon._syntax import Fields, Header, count_leaves, scalar_reader, split_cells, unquote
 
 
 class _Json(str):

@@ -9,7 +9,7 @@ from toon._json import write_json
 from toon._paths import format_path
 from toon._schema.adapters import adapter_for
 from toon._schema.json_schema import Node, Schema, as_data, first_elements, other_fields
-from toon._syntax import CELL, Fields, count_leaves, scalar_writer, write_header, write_key
+from toon._syntax import Fields, ScalarWriter, count_leaves, write_header, write_key
 
 Keys: TypeAlias = tuple[str, ...]
 
@@ -248,7 +248,7 @@ def _identity(form: Node) -> int:
 
 def _write_option(value: Any) -> str:
     is_unclear = type(value) is str and (not value or not set(value).isdisjoint("|<>:"))
-    return write_json(value) if is_unclear else scalar_writer(CELL, ",", False)(value)
+    return write_json(value) if is_unclear else ScalarWriter().cell(value)
 
 
 def _indented(lines: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Deciding an array's form, apart from writing it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -69,13 +69,3 @@ def fits(record: Any, fields: Fields) -> bool:
 def keyed_fields(obj: dict[str, Any]) -> Fields:
     """Return the fields of an object that is written as a keyed table."""
     return table_fields(obj.values()) if len(obj) > 1 else ()
-
-
-def columns(records: Sequence[Any], fields: Fields) -> Iterator[list[Any]]:
-    """Yield the values under each leaf field, in header order."""
-    for name, group in fields:
-        column = list(map(itemgetter(name), records))
-        if group:
-            yield from columns(column, group)
-        else:
-            yield column

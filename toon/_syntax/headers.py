@@ -1,10 +1,9 @@
 """Headers: the `[N]{fields}:` that opens an array or a keyed table."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from toon._errors import Cure, Fault, excerpt
 from toon._options import MAX_DEPTH, TOO_DEEP
@@ -127,16 +126,3 @@ def _read_fields(
 
 def count_leaves(fields: Fields) -> int:
     return sum([count_leaves(group) if group else 1 for _, group in fields])
-
-
-def count_groups(fields: Fields) -> int:
-    return sum([1 + count_groups(group) for _, group in fields if group])
-
-
-def count_levels(fields: Fields) -> int:
-    """Count the levels of objects that one row stands for."""
-    return 1 + max([count_levels(group) for _, group in fields if group], default=0)
-
-
-def build_record(fields: Fields, cells: Iterator[Any]) -> dict[str, Any]:
-    return {name: build_record(group, cells) if group else next(cells) for name, group in fields}

@@ -1,29 +1,52 @@
 """One token to one value, and back: strings, numbers, true, false and null."""
 
 import json
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any
 
-from toon import _native
 from toon._numbers import NUMBER, read_float, read_int, write_decimal, write_float
 from toon._options import ReadOptions
-from toon._syntax.quoting import Position, bare_string
-from toon._syntax.strings import quote, split_cells, unquote
+from toon._syntax.quoting import (
+    CELL,
+    FIELD_VALUE,
+    LIST_ITEM,
+    ROOT_VALUE,
+    Position,
+    bare_string,
+    first_cell,
+)
+from toon._syntax.strings import quote, unquote
 
 LITERALS = {"true": True, "false": False, "null": None}
 _match_number = NUMBER.fullmatch
-_only_numbers = re.compile(r"[-0-9.,]{1,300}+").fullmatch
 _scan_json = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 
-CellsReader: TypeAlias = Callable[[str, str], list[Any]]
+
+class ScalarWriter:
+    """The functions that write a plain scalar, one for each place where it may stand."""
+
+    def __init__(self, delimiter: str = ",", canonical: bool = False) -> None:
+        self.delimiter = delimiter
+        self.canonical = canonical
+        self.cell = _writer_at(CELL, delimiter, canonical)
+        self.field_value = _writer_at(FIELD_VALUE, delimiter, canonical)
+
+    def list_item(self, value: Any) -> str:
+        return _writer_at(LIST_ITEM, self.delimiter, self.canonical)(value)
+
+    def root_value(self, value: Any) -> str:
+        return _writer_at(ROOT_VALUE, self.delimiter, self.canonical)(value)
+
+    def first_of(self, width: int, *, starts_line: bool) -> Callable[[Any], str]:
+        """Return the function for the first of `width` cells."""
+        position = first_cell(self.delimiter, width, starts_line=starts_line)
+        return _writer_at(position, self.delimiter, self.canonical)
 
 
 @cache
-def scalar_writer(position: Position, delimiter: str, canonical: bool) -> Callable[[Any], str]:
-    """Return the function that writes a plain scalar at a position."""
+def _writer_at(position: Position, delimiter: str, canonical: bool) -> Callable[[Any], str]:
     is_bare = bare_string(position, delimiter, canonical)
 
     def write_scalar(value: Any) -> str:
@@ -43,18 +66,6 @@ def scalar_writer(position: Position, delimiter: str, canonical: bool) -> Callab
         return write_decimal(value)
 
     return write_scalar
-
-
-def write_column(write: Callable[[Any], str], values: list[Any]) -> Iterable[str]:
-    """Write a table's column. Its values tend to repeat, and each is then written once."""
-    kinds = set(map(type, values))
-    if kinds == {int}:
-        return map(str, values)
-    # Equal values of two types may be spelled apart, as 1 and true are.
-    if len(kinds - {str, type(None)}) > 1:
-        return map(write, values)
-    distinct = set(values)
-    return map(dict(zip(distinct, map(write, distinct), strict=True)).__getitem__, values)
 
 
 def read_scalar(
@@ -98,29 +109,6 @@ class _Scalars(dict[str, Any]):
         if len(self) < 8192:
             self[token] = value
         return value
-
-
-def cells_reader(options: ReadOptions, scalar: Callable[[str], Any]) -> CellsReader:
-    """Return the function that reads delimited cells, by the quickest way that they allow."""
-
-    def by_the_rules(text: str, delimiter: str) -> list[Any]:
-        return [*map(scalar, split_cells(text, delimiter))]
-
-    def natively(text: str, delimiter: str) -> list[Any]:
-        return _native.decode_cells(text, delimiter) or by_the_rules(text, delimiter)
-
-    def numbers_first(text: str, delimiter: str) -> list[Any]:
-        # Numbers and commas are JSON too. These are too short to overflow, and none is -0.0.
-        if _only_numbers(text) and delimiter == "," and "-0.0" not in text:
-            try:
-                return _scan_json(f"[{text}]", 0)[0]  # type: ignore[no-any-return]
-            except (ValueError, StopIteration):
-                pass
-        return [*map(scalar, split_cells(text, delimiter))]
-
-    if options.parse_float or options.parse_int:
-        return by_the_rules
-    return natively if _native.decode_cells("0", ",") else numbers_first  # One decline, not many.
 
 
 def read_key(token: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from toon._codec.line_stream import LineStream
 from toon._errors import Cure, Fault
 from toon._options import ReadOptions
-from toon._syntax.line_stream import LineStream
 from toon._unicode import BOM, check_unicode
 
 END = -1  # The depth of the line after the last, which closes every scope.
