@@ -12,7 +12,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import orjson
@@ -24,6 +24,7 @@ from bench.workloads import dated_rows
 
 _ROWS = 20_000
 _LEAST_ROUNDS = 5
+_LEAST_SAMPLE = 0.0002  # Seconds, so that the clock's own cost does not count.
 
 
 class Pair(NamedTuple):
@@ -66,17 +67,23 @@ def report(documents: dict[str, Any], only: str = "") -> None:
 
 
 def _best_seconds(pair: Pair, seconds: float) -> tuple[float, float]:
-    """Time the two in turn, so that a drift in the machine's speed meets both."""
+    """Take the CPU time of the two in turn, so that a drift in the machine's speed meets both."""
     calls = [pair.ours, pair.theirs]
-    best, rounds, end = [float("inf")] * 2, 0, perf_counter() + seconds
+    best, rounds, end = [_cpu_seconds(call, 1) for call in calls], 0, perf_counter() + seconds
     while rounds < _LEAST_ROUNDS or perf_counter() < end:
         rounds += 1
         for index, call in enumerate(calls):
-            for _ in range(2):  # The second call finds the caches as its own work leaves them.
-                start = perf_counter()
-                call()
-                best[index] = min(best[index], perf_counter() - start)
+            times = 1 + int(_LEAST_SAMPLE / max(best[index], 1e-6))
+            for _ in range(2):  # The second time finds the caches as its own work leaves them.
+                best[index] = min(best[index], _cpu_seconds(call, times))
     return best[0], best[1]
+
+
+def _cpu_seconds(call: Callable[[], Any], times: int) -> float:
+    start = process_time()
+    for _ in range(times):
+        call()
+    return (process_time() - start) / times
 
 
 def _row_pairs() -> Iterator[Pair]:
