@@ -23,10 +23,9 @@ if examples := os.environ.get("TOON_EXAMPLES"):  # Any number of cases, from a f
     settings.register_profile("search", max_examples=int(examples), derandomize=False)
     settings.load_profile("search")
 
-# Without bytecode, each child process would spend most of its time compiling toon. It is written
-# here alone, since a child under a limit on file size would leave it cut short.
+# Without bytecode, each child process would spend most of its time compiling toon. And a child
+# that wrote it under a limit on file size would leave it cut short.
 compileall.compile_dir(Path(__file__).with_name("toon"), quiet=2)
-os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 # The large packages that tests import would otherwise be walked by one collection after another.
 gc.set_threshold(50_000)
 

@@ -1,11 +1,14 @@
 import runpy
 from pathlib import Path
 
+import pytest
+
 from tests.support import ROOT, package, python, vocabulary
 
 PROGRAM = Path(__file__).with_name("typed_program.py")
 
 
+@pytest.mark.slow
 def test_mypy_passes_the_right_calls_and_fails_each_wrong_one():
     package("mypy")
     package("tiktoken")

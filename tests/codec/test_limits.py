@@ -88,6 +88,7 @@ READERS = {
 
 
 @pytest.mark.parametrize("read", READERS.values(), ids=READERS)
+@pytest.mark.slow
 def test_a_million_values_are_free_and_more_need_their_bytes(read):
     assert len(read(groups(10_000, 100))) == 10_000
     text = groups(10_001, 100)
@@ -110,6 +111,7 @@ SHARED = json.dumps({f"k{n}": {} for n in range(500)})
     ],
     ids=["groups", "a false count", "dense groups", "shared fields"],
 )
+@pytest.mark.slow
 def test_a_table_that_expands_too_far_is_refused_before_it_is_built(text):
     tracemalloc.start()
     with pytest.raises(toon.ToonDecodeError, match="expands"):
@@ -119,11 +121,13 @@ def test_a_table_that_expands_too_far_is_refused_before_it_is_built(text):
     assert peak < 150_000_000
 
 
+@pytest.mark.slow
 def test_the_tables_of_a_text_share_one_limit():
     with pytest.raises(toon.ToonDecodeError, match="expands"):
         toon.loads("\n".join(groups(1000, 190, key=f"k{n}") for n in range(6)))
 
 
+@pytest.mark.slow
 def test_the_items_of_a_stream_share_one_limit():
     item = "\n  - " + groups(1000, 190, key="k").replace("\n", "\n    ")
     with pytest.raises(toon.ToonDecodeError, match="expands"):
@@ -136,6 +140,7 @@ def test_a_false_count_is_not_called_expansion():
         toon.loads(groups(2, declared=10**9))
 
 
+@pytest.mark.slow
 def test_a_stream_that_expands_little_has_no_end():
     assert sum(1 for _ in toon.iterrows(groups(30_000, 40))) == 30_000
 

@@ -53,6 +53,7 @@ def test_a_mutated_document_gives_a_value_or_a_decode_error(text, strict, indent
 
 
 @pytest.mark.parametrize("pack", [False, True])
+@pytest.mark.slow
 def test_the_corpus_reads_back(pack):
     for name, value in corpus().items():
         assert toon.loads(toon.dumps(value, pack=pack), unpack=pack) == value, name

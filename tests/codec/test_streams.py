@@ -34,6 +34,7 @@ def test_the_last_row_decides_the_form_of_a_spooled_array(last):
 
 
 @pytest.mark.parametrize("strict", [True, False])
+@pytest.mark.slow
 def test_a_stream_is_never_held_whole(tmp_path, strict):
     tracemalloc.start()
     with open(tmp_path / "rows.toon", "w+") as file:

@@ -8,6 +8,8 @@ import pytest
 import toon
 from tests.support import corpus, vocabulary
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def tokens(text):
