@@ -4,6 +4,7 @@ import dataclasses
 import datetime as dt
 import enum
 import json
+import re
 
 import pytest
 
@@ -86,10 +87,65 @@ def field(**node):
         (field(enum=[DAY, Colour.RED]), ["x: <2026-03-04|red>"]),
         (field(type="string", format="a\n```\nb"), ["````toon", "x: <a ``` b>", "````"]),
         (field(type="string", pattern="a\n```"), ["x: 'matches a\\n```'"]),
+        (field(type="string", anyOf=[{"format": "date"}, {"format": "uri"}]), ["x: <date|uri>"]),
+        (field(allOf=[{"enum": [1, 2, "a"]}, {"type": "number"}]), ["x: <1|2>"]),
     ],
 )
 def test_a_schema_is_drawn_truly(schema, lines):
     assert set(lines) <= set(toon.template(schema).split("\n"))
+
+
+def fields(*names, **node):
+    return {"properties": dict.fromkeys(names, {"type": "string"}), "required": names, **node}
+
+
+def shapes(schema):
+    """Return the keys of each shape that the template draws below its fence."""
+    parts = toon.template(schema).split(" is a nested object:\n")[1:]
+    return [re.findall(r"(?m)^  (\w+):", part) for part in parts]
+
+
+@pytest.mark.parametrize("union", ["oneOf", "anyOf"])
+def test_each_branch_of_a_union_has_the_fields_beside_it(union):
+    branches = {union: [fields("card"), fields("iban", "bic")]}
+    for schema in (
+        fields("id", **branches),
+        {"allOf": [fields("id"), branches]},
+        fields("id") | {"$ref": "#/$defs/Way", "$defs": {"Way": branches}},
+    ):
+        assert shapes(schema) == [["id", "card"], ["id", "iban", "bic"]]
+
+
+def test_a_parent_may_list_its_heirs():
+    pet, cat, dog = [{"$ref": f"#/$defs/{name}"} for name in ("Pet", "Cat", "Dog")]
+    defs = {
+        "Pet": fields("name", oneOf=[cat, dog]),
+        "Cat": {"allOf": [pet, fields("lives")]},
+        "Dog": {"allOf": [pet, fields("breed")]},
+    }
+    assert shapes({"$defs": defs} | pet) == [["name", "lives"], ["name", "breed"]]
+
+
+def test_unions_that_multiply_are_refused():
+    unions = [{"oneOf": [fields(f"a{n}"), fields(f"b{n}")]} for n in range(40)]
+    with pytest.raises(toon.ToonError, match="unions combine"):
+        toon.template({"allOf": unions})
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "reference"),
+    [
+        ("Page[Item]", {}, "#/$defs/Page%5BItem%5D"),
+        ("Page[Item]", {}, "#/$defs/Page[Item]"),
+        ("a/b é", {}, "#/$defs/a~1b%20%C3%A9"),
+        ("Page", {"$anchor": "page"}, "#page"),
+        ("Page", {"$id": "#page"}, "#page"),
+        ("Page", {"$id": "urn:shop:page"}, "urn:shop:page"),
+    ],
+)
+def test_a_reference_is_resolved(name, own, reference):
+    schema = {"$defs": {name: fields("title", **own)}} | field(**{"$ref": reference})
+    assert "x:\n  title: <text>\n" in toon.template(schema)
 
 
 @pytest.mark.parametrize(

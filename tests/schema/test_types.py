@@ -84,6 +84,38 @@ def test_the_type_guides_the_reading(models, kind, token, value):
     assert repr(toon.parse_reply(f"v: {token}\nn: 1", row).value.v) == repr(value)
 
 
+@pytest.mark.parametrize(
+    ("kind", "token", "value", "repair"),
+    [
+        (dict[str, str], "{}", {}, "as JSON"),
+        (dict[str, str] | None, '{"port": 80}', {"port": "80"}, "as JSON"),
+        (list[str], '["a"]', ["a"], "as JSON"),
+        *[(kind, "", "default", "its default") for kind in (int, bool, dt.date, Literal["a"])],
+        *[(str | None, word, None, "as null") for word in ("None", "NULL")],
+        (int | None, "None", None, "as null"),
+        (bool | str, "True", True, "as true"),
+        (str | None, '"None"', "None", None),
+        (str, "None", "None", None),
+        (Literal["None"] | None, "None", "None", None),
+        (str | dict[str, str], "{}", "{}", None),
+    ],
+)
+def test_a_habit_from_another_language_is_repaired_and_reported(models, kind, token, value, repair):
+    row = dataclasses.make_dataclass("Row", [("n", int), ("v", kind, "default")])
+    in_table = toon.parse_reply(f"[1|]{{n|v}}:\n  1|{token}", list[row])
+    as_field = toon.parse_reply(f"```toon\nv: {token}\nn: 1\n```", row)
+    assert in_table.value[0].v == as_field.value.v == value
+    for reply in (in_table, as_field):
+        found = [(line, repair in message) for line, message in reply.repairs]
+        assert found == [(2, True)] * bool(repair)
+
+
+def test_an_empty_cell_without_a_default_is_an_error(models):
+    row = dataclasses.make_dataclass("Row", [("n", int), ("v", int)])
+    with pytest.raises(toon.ToonDecodeError, match=r"line 2: \[0\].v"):
+        toon.parse_reply("[1]{n,v}:\n  1,", list[row])
+
+
 def test_the_type_guides_json_too(models):
     assert toon.parse_reply('{"name": 1.50}', models["Named"]).value == {"name": "1.50"}
 

@@ -155,7 +155,7 @@ class ReplyReader(Generic[T]):
         if not self._target:
             return tree, tree.root
         tree, data, notes = self._target.read(tree._replace(first_line=draft.first.number))
-        draft.repairs += map(Repair._make, notes)
+        draft.repairs += map(Repair, notes.values(), notes)
         return tree, data
 
     def _skipped(self, answer: Draft) -> Iterator[Repair]:

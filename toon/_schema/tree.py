@@ -23,17 +23,25 @@ class Tree(NamedTuple):
     first_line: int = 1
 
 
-class _KeyLines(Decoder):
-    """Notes the line of each key. `numbers` says where in a larger text each line stood."""
+class _Leaves(Decoder):
+    """Reads each scalar as a leaf. `numbers` says where in a larger text each line stood."""
 
-    def __init__(self, lines: Sequence[str], numbers: Sequence[int], options: ReadOptions) -> None:
+    def __init__(self, lines: Sequence[str], numbers: Sequence[int]) -> None:
         self.numbers = numbers
         self.key_lines: dict[tuple[int, str | int], int] = {}
-        super().__init__(lines, options)
+        super().__init__(lines, ReadOptions(parse_float=self.leaf, parse_int=self.leaf))
+        if not getattr(self, "names", None):  # Dense text needs strings, to spell names out.
+            self.scalar = self.cell = self.leaf
+            self.cells = lambda text, delimiter: [*map(self.leaf, split_cells(text, delimiter))]
 
     @property
     def number(self) -> int:
         return self.numbers[self.line.number - 1]
+
+    def leaf(self, token: str) -> Leaf:
+        token = token.strip(" ")
+        is_quoted = token.startswith('"')
+        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.number)
 
     def object(self, depth: int, level: int) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -45,39 +53,21 @@ class _KeyLines(Decoder):
         return result
 
 
-class _PlainTree(_KeyLines):
-    def __init__(self, lines: Sequence[str], numbers: Sequence[int]) -> None:
-        super().__init__(lines, numbers, ReadOptions())
-        self.scalar = self.leaf
-        self.cells = lambda text, delimiter: [*map(self.leaf, split_cells(text, delimiter))]
-
-    def leaf(self, token: str) -> Leaf:
-        token = token.strip(" ")
-        is_quoted = token.startswith('"')
-        return Leaf(unquote(token) if is_quoted else token, is_quoted, self.number)
-
-
-class _PackedTree(_KeyLines, Unpacker):
-    """The marks work on values, so only numbers are leaves from the start."""
-
-    def __init__(self, lines: Sequence[str], numbers: Sequence[int]) -> None:
-        def leaf(text: str) -> Leaf:
-            return Leaf(text, False, self.number)
-
-        super().__init__(lines, numbers, ReadOptions(parse_float=leaf, parse_int=leaf))
+class _PackedLeaves(_Leaves, Unpacker):
+    """What the marks fill in becomes leaves afterwards."""
 
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         read = super().record_reader(header, level)
-        return lambda text: _with_leaves(read(text), self.number)
+        return lambda text: with_leaves(read(text), self.number)
 
     def document(self) -> Any:
-        return _with_leaves(super().document(), 0)
+        return with_leaves(super().document(), 0)
 
 
-def _with_leaves(value: Any, line: int) -> Any:
+def with_leaves(value: Any, line: int) -> Any:
     if type(value) is dict or type(value) is list:
         for key in value if type(value) is dict else range(len(value)):
-            value[key] = _with_leaves(value[key], line)
+            value[key] = with_leaves(value[key], line)
         return value
     if type(value) is Leaf:
         return value._replace(line=line) if line else value
@@ -93,5 +83,5 @@ def toon_tree(
     """Read lines that stood at `numbers`. Without those there is no type, and no need of leaves."""
     if numbers is None:
         return Tree(loads("\n".join(lines), unpack=unpack, parse_float=parse_float), {})
-    decoder = (_PackedTree if unpack else _PlainTree)(lines, numbers)
+    decoder = (_PackedLeaves if unpack else _Leaves)(lines, numbers)
     return Tree(decoder.document(), decoder.key_lines)

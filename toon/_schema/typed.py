@@ -2,19 +2,28 @@
 
 import json
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 from toon._errors import Fault, ToonDecodeError, excerpt
-from toon._json import write_json
+from toon._json import JsonReader, write_json
 from toon._numbers import NUMBER
 from toon._paths import format_path
 from toon._schema.adapters import adapter_for, element_validator
 from toon._schema.json_schema import Node, Schema, named_fields, together
-from toon._schema.tree import Leaf, Tree
+from toon._schema.tree import Leaf, Tree, with_leaves
 from toon._syntax import LITERALS, read_scalar
 
 _MOST_ERRORS = 5
+_NUMBER_LEAF = partial(Leaf, is_quoted=False, line=0)
+_JSON = JsonReader(parse_float=_NUMBER_LEAF, parse_int=_NUMBER_LEAF)
+# How Python and SQL spell the literals, with the type that each belongs to.
+_RESPELLED = {
+    **dict.fromkeys(["None", "Null", "NULL"], ("null", "null")),
+    **dict.fromkeys(["True", "TRUE"], ("true", "boolean")),
+    **dict.fromkeys(["False", "FALSE"], ("false", "boolean")),
+}
 
 
 class Target:
@@ -42,17 +51,14 @@ class Target:
     def spelled(self) -> str:
         return json.dumps(self.schema.root, ensure_ascii=False, default=str)
 
-    def read(self, tree: Tree) -> tuple[Tree, Any, list[tuple[int, str]]]:
-        """Return the tree that counts, its data, and a note with its line for each liberty."""
-        notes, root = [], tree.root
+    def read(self, tree: Tree) -> tuple[Tree, Any, dict[str, int]]:
+        """Return the tree that counts, its data, and for each liberty a note with its first line."""
+        guide, root = _Guide(self.schema, tree), tree.root
         if self.is_array and type(root) is dict and [*map(type, root.values())] == [list]:
             [(key, array)] = root.items()
-            notes.append((tree.first_line, f"took the array from under the key {key!r}"))
+            guide.note(0, f"took the array from under the key {key!r}")
             tree = tree._replace(root=array)
-        guide = _Guide(self.schema, tree)
-        data = guide.value(tree.root, self.forms)
-        notes += [(at, f"the type has no field {key!r}") for key, at in guide.unknown_keys.items()]
-        return tree, data, notes
+        return tree, guide.value(tree.root, self.forms), guide.notes
 
     def element(self, path: Sequence[str], node: Any) -> Any:
         """Return the data of one element of the array at `path`."""
@@ -87,10 +93,31 @@ class _Guide:
     def __init__(self, schema: Schema, tree: Tree) -> None:
         self.schema = schema
         self.tree = tree
-        self.unknown_keys: dict[str, int] = {}
+        self.notes: dict[str, int] = {}
+
+    def note(self, line: int, message: str) -> None:
+        self.notes.setdefault(message, line or self.tree.first_line)
+
+    def respelled(self, leaf: Leaf, forms: list[Node]) -> Any:
+        """Read JSON where no text is wanted, and another language's word for a literal."""
+        text, is_quoted, line = leaf
+        if is_quoted or not (text in _RESPELLED or text.startswith(("{", "["))):
+            return leaf
+        kinds = {form.get("type") for form in forms}
+        if any(text in form.get("enum", ()) for form in forms):
+            return leaf
+        if text in _RESPELLED and _RESPELLED[text][1] in kinds:
+            self.note(line, f"read {text} as {_RESPELLED[text][0]}; quote it if it is text")
+            return leaf._replace(text=_RESPELLED[text][0])
+        wants_it = {"{": "object", "[": "array"}.get(text[:1], "") in kinds
+        if wants_it and text != "[]" and kinds.isdisjoint({"string", None}):
+            with suppress(ToonDecodeError):  # Then pydantic says what it wanted.
+                leaf = with_leaves(_JSON.read(text), line)
+                self.note(line, "read a value as JSON, since its type is no text")
+        return leaf
 
     def value(self, node: Any, forms: list[Node]) -> Any:
-        if type(node) is Leaf:
+        if type(node) is Leaf and type(node := self.respelled(node, forms)) is Leaf:
             return _scalar(node, forms)
         kind = "object" if type(node) is dict else "array"
         fitting = [form for form in forms if form.get("type", kind) == kind]
@@ -111,17 +138,24 @@ class _Guide:
             forms = [form for form in forms if _could_be(obj, form, self.schema)] or forms
         result = {}
         for key, item in obj.items():
+            line = self.tree.lines.get((id(obj), key)) or _first_line(item)
             if forms and all(_lacks(form, key) for form in forms):
-                line = self.tree.lines.get((id(obj), key)) or _first_line(item)
-                self.unknown_keys.setdefault(key, line or self.tree.first_line)
+                self.note(line, f"the type has no field {key!r}")
             inner = together(self.schema.of_field(form, key) for form in forms)
             result[key] = self.value(item, inner)
+            if result[key] == "" and _may_omit(forms, key) and not _takes_text(inner, ""):
+                self.note(line, f"left the empty {key!r} to its default")
+                del result[key]
         return result
 
 
 def _lacks(form: Node, key: str) -> bool:
     is_closed = "properties" in form and not form.get("additionalProperties")
     return is_closed and not named_fields(form, key)
+
+
+def _may_omit(forms: list[Node], key: str) -> bool:
+    return all(named_fields(form, key) and key not in form.get("required", ()) for form in forms)
 
 
 def _could_be(obj: dict[str, Any], form: Node, schema: Schema) -> bool:
@@ -138,7 +172,7 @@ def _could_be(obj: dict[str, Any], form: Node, schema: Schema) -> bool:
 def _scalar(leaf: Leaf, forms: list[Node]) -> Any:
     text, kinds = leaf.text, {form.get("type") for form in forms}
     is_free = not forms or None in kinds
-    if not text and not is_free and not _takes_text(forms, "") and "null" in kinds:
+    if not text and not _takes_text(forms, "") and "null" in kinds:
         return None
     if leaf.is_quoted:
         return text
@@ -162,7 +196,8 @@ def _scalar(leaf: Leaf, forms: list[Node]) -> Any:
 
 def _takes_text(forms: list[Node], text: str) -> bool:
     strings = [form for form in forms if form.get("type") == "string" and "format" not in form]
-    return any(text in form.get("enum", [text]) for form in strings)
+    is_free = not forms or any("type" not in form for form in forms)
+    return is_free or any(text in form.get("enum", [text]) for form in strings)
 
 
 def _explain(error: Any, tree: Tree) -> tuple[int, str]:
