@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -159,6 +160,32 @@ def test_any_fenced_document_is_read_as_loads_reads_it(value, style):
     # Packed text of other data is spelled the same.
     assume(not any(map(looks_packed, text.split("\n"))))
     assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact({"value": value})
+
+
+AWKWARD_KEYS = [
+    *["/", "$", "&", "%", "!", "+", "*", "**", "$1", "+1", "$1*", "a?", "a*", "a**", "a=b", "+*?"],
+    *["a(b)*", "a[b]*", "\\*", "#", "-", "```", "~~~", "```toon", "...", "//", "{", "}", "{}", "["],
+    *["{id}", "a{b}", "[1]", "<think>", "</think>", "<eos>", "a<eos>", "<|user|>", "<text>"],
+    *["", " ", "- a", "1. a", "> a", "a [1]", "Note", "a: b", "a\tb", "“a”", '"a”,', "\times"],
+]
+awkward_keys = st.sampled_from(AWKWARD_KEYS) | draw.keys
+# An empty cell or JSON under a name such as `a?` or `a*` is also how packed text is spelled.
+unmarked_cells = st.sampled_from([None, 7, "x", "$1", "$1/a", "dense $", "a<eos>", "a, b"])
+
+
+@pytest.mark.parametrize("key", AWKWARD_KEYS)
+def test_what_dumps_writes_under_an_awkward_key_reads_back(key):
+    rows = [{key: 1, "b": 2}, {key: "x", "b": 3}]
+    for inner in (1, "x", [1, 2], {}, {"a": 1}, rows, [{key: 1}, 2], {"p": rows[0], key: rows[1]}):
+        for value in ({key: inner}, {"a": 1, key: inner, "z": 2}):
+            assert toon.parse_reply(f"```toon\n{toon.dumps(value)}\n```").value == value
+
+
+@given(st.dictionaries(awkward_keys, draw.values_of(awkward_keys, unmarked_cells)), draw.styles)
+def test_what_dumps_writes_under_any_keys_reads_back(value, style):
+    text = toon.dumps(value, **style)
+    assume(not text.startswith("*: dense $") and "\n\xa0\xa0" not in f"\n{text}")
+    assert exact(toon.parse_reply(f"```toon\n{text}\n```").value) == exact(value)
 
 
 @given(

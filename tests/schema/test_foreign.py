@@ -96,7 +96,7 @@ def test_a_schema_is_drawn_truly(schema, lines):
 
 
 def fields(*names, **node):
-    return {"properties": dict.fromkeys(names, {"type": "string"}), "required": names, **node}
+    return {"properties": {key: {"type": "string"} for key in names}, "required": names, **node}
 
 
 def shapes(schema):

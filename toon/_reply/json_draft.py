@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from typing import Any
 
 from toon._errors import Fault, excerpt
@@ -10,6 +11,7 @@ from toon._numbers import NUMBER
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
 from toon._reply.draft import NEVER_CLOSED, Draft, Rank, Reading
 from toon._reply.loose import stands_for_more
+from toon._reply.quotes import CURLY, CURLY_END, check_backslashes
 from toon._reply.transcript import ReplyLine
 from toon._schema import Leaf, Tree
 from toon._syntax import LITERALS, scalar_reader
@@ -24,6 +26,7 @@ _INSIDE = {  # What a quote or a comment holds, and the mark that closes it.
     **dict.fromkeys(("//", "#"), re.compile(r"(.*)(\n)?").match),
     "/*": re.compile(r"((?:[^*]++|\*(?!/))*+)(\*/)?").match,
 }
+_CLOSES_LATER = re.compile("[^“”]*+”").match
 _QUOTES = re.compile(r"""\\(')|(\\.)|\"""")
 _BARE_KEY = re.compile(r"[\w$][\w$.-]*+").fullmatch
 _PYTHON = {"True": "true", "False": "false", "None": "null"}
@@ -65,15 +68,19 @@ class JsonDraft(Draft):
     def scan(self, line: ReplyLine, at: int = 0, is_whole: bool = True) -> int:
         """Read a line, or a part that ends in a brace. Without a fence, stop after the value."""
         text, start = line.source + "\n" * (is_whole and not line.is_final), at
+        has_curls = is_whole and not text.isascii()
         self.reach(line if line.text else self.last)
         try:
             while not self.error and (self.label is not None or self.expected != _NOTHING):
-                if self.opener and (found := _INSIDE[self.opener](text, at)):
+                if self.opener:
+                    found = has_curls and self.opener in "\"'" and CURLY_END[self.opener](text, at)
+                    found = found or _INSIDE[self.opener](text, at)
+                    assert found
                     start = at = found.end()
                     self.parts.append(found[1])
                     if not found[2]:
                         break
-                    self.close_inside("".join(self.parts), found[2])
+                    self.close_inside("".join(self.parts), found[2], text, at)
                 elif found := _NEXT(text, at):
                     (start, at), token = found.span(1), found[1]
                     self.place = line, start - len(line.indent)
@@ -92,19 +99,22 @@ class JsonDraft(Draft):
             return len(text)
         return at
 
-    def close_inside(self, body: str, closer: str) -> None:
+    def close_inside(self, body: str, closer: str, text: str, end: int) -> None:
         opener, self.opener = self.opener, ""
         if opener[0] in "/#":
             if stands_for_more(body):
                 raise Fault("this comment stands for data that is left out; write it all out")
             return self.note_once("removed comments")
         if opener != '"':
-            if closer == '"':
+            if closer == '"' and _CLOSES_LATER(text, end):
                 raise Fault("this string mixes curly and straight quotes; use straight ones")
             self.note_once("read single or curly quotes as double quotes")
+        elif closer != '"':
+            self.note_once(CURLY)
         if "\n" in body:
             self.note_once("kept line breaks inside strings")
         if "\\" in body:
+            check_backslashes(body, partial(self.note, self.last))
             strict = _QUOTES.sub(lambda found: found[1] or found[2] or '\\"', body)
             try:
                 body = json.loads(f'"{strict}"', strict=False)

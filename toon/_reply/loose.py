@@ -18,7 +18,7 @@ is_start_of_header = re.compile(
 ).fullmatch
 # A value of the template that is not filled in.
 placeholder_in = re.compile(
-    rf'(?=[^<]*+<)(?:- |(?>[^"]|{QUOTED_SPAN})*?[:,|\t] ?)?'
+    rf'(?=[^<]*+<)(?!.*\}}:$)(?:- |(?>[^"]|{QUOTED_SPAN})*?[:,|\t] ?)?'
     r"(<(?:text|int|number|any|[\w -]++(?:\|[\w -]++)++)>)(?:[,|\t]|$)"
 ).match
 stands_for_more = re.compile(r"[-#(/* ]*+(\.\.\.|…|[0-9]+ more\b)").match

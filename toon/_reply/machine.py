@@ -8,17 +8,16 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from toon._reply import markers, prose
+from toon._reply import markers, unfenced
 from toon._reply.draft import Rank, Reading, Repair
 from toon._reply.json_draft import JsonDraft
 from toon._reply.loose import field_in, has_open_quote, is_item, is_start_of_header, loose_header
 from toon._reply.markers import JSON_IN_TEXT, JSON_ON_ITS_OWN, MARKER, OPENS_FENCE
-from toon._reply.toon_draft import ToonDraft
+from toon._reply.toon_draft import MAY_BE_DATA, ToonDraft
 from toon._reply.transcript import NotYet, ReplyLine, Transcript
 from toon._schema import END_OF_TEMPLATE
 
 _MOST_SPLITS = 50  # Each split copies the rest of its line.
-_MAY_BE_DATA = "cannot tell whether this token is a value or ends the reply; quote such a value"
 
 
 class Fence(NamedTuple):
@@ -36,6 +35,7 @@ class Machine:
         self.thought: re.Pattern[str] | None = None  # What will end the reasoning.
         self.fence: Fence | None = None
         self.end_tag = ""
+        self.rival = Rank.NO_DATA  # Of the best draft before the last special token.
         self.draft: ToonDraft | JsonDraft | None = None
         self.drafts: list[ToonDraft | JsonDraft] = []
         self.best: ToonDraft | JsonDraft | None = None
@@ -106,8 +106,8 @@ class Machine:
             fence = None if JSON_IN_TEXT(line.text) else markers.OPENS_FENCE_LATE(line.source)
         if (marker or fence) and draft and draft.claims(line) and line.text != self.end_tag:
             if marker and marker["ends"] and not (line.column or self.transcript.below(line).text):
-                draft.fail(line, _MAY_BE_DATA)
-            draft.add(line, is_doubtful=not (is_item(line.text) or field_in(line.text)))
+                draft.fail(line, MAY_BE_DATA)
+            draft.add(line)
         elif marker or fence:
             self.check_for_rows_after(line)
             return self.open_fence(line, fence) if fence and not marker else self.skip_markers(line)
@@ -117,10 +117,10 @@ class Machine:
                 self.best = None if self.drafts.pop() is self.best else self.best
         elif parts := self.split_at_marker(line):
             return parts
-        elif draft and not prose.continues(draft, line, self.transcript):
+        elif draft and not unfenced.continues(draft, line, self.transcript):
             self.end_draft()
             return [] if draft.cut else [line]
-        elif not draft and prose.starts_data(line, self.transcript):
+        elif not draft and unfenced.starts_data(line, self.transcript):
             self.draft = ToonDraft(line, None, self.reading, self.transcript.comments_above(line))
         elif not draft and line.text:
             self.prose.append(line)
@@ -178,7 +178,7 @@ class Machine:
         if not end and (parts := self.split_at_marker(line)):
             return parts
         if isinstance(draft, ToonDraft):
-            draft.add(line, bool(end) and line.column <= fence.opening.column and ":" not in text)
+            draft.add(line)
         elif draft:
             self.scan(line, draft)
         elif text[:1] not in "#":
@@ -191,7 +191,8 @@ class Machine:
         is_toon = field_in(text) or is_item(text) or text[0] == '"'
         found = None if is_toon or text[0] in "[{" else JSON_IN_TEXT(line.source)
         is_alone = text[0] in "[{" or ("json" in label and (text[0] in '/"' or not is_toon))
-        if text == "[]" or is_stub or loose_header(text) or not (is_alone or found):
+        is_sure = text == "[]" or is_stub or (label == "toon" and markers.KEY_WITH_BRACE(text))
+        if is_sure or loose_header(text) or not (is_alone or found):
             return ToonDraft(line, label, self.reading, self.transcript.comments_above(line))
         draft = JsonDraft(line, label, self.reading, Rank.DATA if is_alone else Rank.MAYBE_CODE)
         draft.scan(line, found.start() if found and text[0] != "/" else 0)
@@ -239,7 +240,8 @@ class Machine:
         """A count outranks markup, so it is not lowered while more of its rows follow."""
         if isinstance(draft := self.draft, ToonDraft) and self.lacks() > 0:
             below = self.transcript.below(line, past_blanks=True)
-            if (below.column or "," in below.text.replace(", ", "")) and draft.claims(below):
+            is_unlike_prose = below.column or "," in below.text.replace(", ", "")
+            if is_unlike_prose and draft.claims(below):
                 draft.fail(line, "there are rows after this markup; remove it, or quote it")
 
     def skip_markers(self, line: ReplyLine) -> list[ReplyLine]:
@@ -247,18 +249,19 @@ class Machine:
         source, draft, at = line.source, self.draft, 0
         is_a_cell = draft and line.splits and draft.last.source.endswith((",", "|", "\t"))
         if draft and is_a_cell and (found := MARKER(source)) and found["ends"]:
-            draft.fail(line, _MAY_BE_DATA)
+            draft.fail(line, MAY_BE_DATA)
         self.end_draft()
         while found := self.thought.search(source, at) if self.thought else MARKER(source, at):
             at, kind = found.end(), None if self.thought else found.lastgroup
             self.thought = markers.end_of_thought(found["tag"]) if kind == "opens" else None
             if kind == "closes" and (self.drafts or self.prose):
                 self.repairs = [Repair(line.number, "skipped the reasoning that ends here")]
-                self.drafts, self.best, self.prose = [], None, []
+                self.drafts, self.best, self.prose, self.rival = [], None, [], Rank.NO_DATA
             elif kind in ("opens", "ends", "answer"):
                 what = "the reasoning" if kind == "opens" else f"the marker {found[0].strip()}"
                 self.repairs.append(Repair(line.number, f"skipped {what}"))
                 self.end_tag = f"</{found[kind]}>" if kind == "answer" else self.end_tag
+                self.rival = self.best.rank if self.best and kind == "ends" else self.rival
         return [] if self.thought else [line.part(at)]
 
     def end_draft(self, is_last: bool = False) -> None:
@@ -268,5 +271,7 @@ class Machine:
             draft.standing = Rank.MAYBE_PROSE
         if draft:
             draft.finish(is_last)
+            if draft.rank >= Rank.MAYBE_PROSE:  # An unknown token may have ended reasoning.
+                draft.rise_to(self.rival)
             self.drafts.append(draft)
             self.best = self.best if self.best and self.best.rank >= draft.rank else draft

@@ -14,6 +14,7 @@ from toon._numbers import read_exact
 from toon._reply.draft import Draft, Reading, Repair
 from toon._reply.json_draft import JsonDraft
 from toon._reply.machine import Machine
+from toon._reply.quotes import may_lack_backslash
 from toon._reply.toon_draft import ToonDraft
 from toon._schema import Target, Tree
 
@@ -195,7 +196,8 @@ def _parse(text: str, reading: Reading, partial: bool) -> Reply[Any]:
 
     A stand-in takes its place, so that the machine still judges whether it is the answer.
     """
-    if found := isinstance(text, str) and not reading.target and _WHOLE_JSON(text):
+    found = isinstance(text, str) and not reading.target and _WHOLE_JSON(text)
+    if found and not ("\\" in text and may_lack_backslash(found[1])):
         before, body, after = text[: found.start(1)], found[1], text[found.end(1) :]
         at, more, stand_in = before.count("\n") + 1, body.count("\n"), f'{{"": {hash(body)}}}'
         with suppress(ToonDecodeError):

@@ -1,30 +1,16 @@
-"""Giving each line its depth and each header its count, for the strict decoder to read."""
+"""An open object or array, and the one judgement of whether a line is its next element."""
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, IntEnum
 
 from toon._codec import is_row
-from toon._errors import excerpt
-from toon._numbers import NUMBER
-from toon._reply.draft import Draft
-from toon._reply.loose import (
-    LooseHeader,
-    is_item,
-    key_and_value,
-    loose_header,
-    placeholder_in,
-    stands_for_more,
-)
+from toon._reply.loose import LooseHeader, is_item, key_and_value, loose_header, stands_for_more
+from toon._reply.markers import MARKER, OPENS_FENCE
+from toon._reply.prose import is_sentence, is_talk
 from toon._reply.transcript import ReplyLine
-from toon._syntax import count_leaves, end_of_key, find_colon, quote
 
-_BULLET = re.compile(r"[-*•] +").match
-_NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
 _COMMENT = re.compile(r"//(?![\w-]++[./])|/\*|<!--|-- ").match  # But //host/path is a value.
-_NO_KEY = re.compile(
-    r"""(?!")[^:]*?(?:\t[^:\t]|:[^\s"]++[^\t"]*+\t.|[\[{] *["'“‘]|</?think>)"""
-).match
 
 
 class Kind(Enum):
@@ -34,11 +20,11 @@ class Kind(Enum):
     KEYED = "entries"
 
 
-@dataclass(slots=True)
-class Placed:
-    line: ReplyLine
-    depth: int
-    text: str
+class Verdict(IntEnum):
+    NO = 0
+    YES = 1
+    IF_COUNTED = 2  # It is an element only if the count agrees.
+    UNCLEAR = 3  # Not even a count can settle it.
 
 
 @dataclass(slots=True)
@@ -46,12 +32,14 @@ class Scope:
     kind: Kind
     opened_at: int  # The column of the key that opens it.
     depth: int  # Of its lines.
-    start: int  # Where in `placed` its opening line is.
+    start: int  # Where its opening line is among the placed lines.
     header: LooseHeader | None = None
     width: int = 0
+    is_in_array: bool = False
     column: int | None = None  # Of its first line.
-    elements: list[int] = field(default_factory=list)  # Where in `placed` each starts.
-    end: int = 0  # Where in `placed` it ended, once it has.
+    elements: list[int] = field(default_factory=list)  # Where each starts among the placed lines.
+    latest: str = ""  # The first line of the last element.
+    end: int = 0  # Where it ended among the placed lines, once it has.
     doubt: ReplyLine | None = None  # A line that only the count can tell to be an element or not.
     is_bare: bool = False  # A list without hyphens.
     first_key: str = ""  # Of an object in such a list, with the character after it.
@@ -72,246 +60,71 @@ class Scope:
     def has_width(self, text: str) -> bool:
         return self.header is not None and len(self.header.cells(text)) == self.width
 
+    def judge(self, line: ReplyLine, after_gap: bool, amid_prose: bool) -> Verdict:
+        """Indentation decides, unless the line looks like markup or stands beside the header."""
+        text, is_inside = line.text, line.column > self.opened_at
+        if not self.header:  # An object without a hyphen ends where its first key comes again.
+            return Verdict(is_inside and not (self.first_key and text.startswith(self.first_key)))
+        if (MARKER(text) or OPENS_FENCE(text)) and not (is_item(text) or key_and_value(text)):
+            return self._as_markup(line, after_gap, is_inside and not amid_prose)
+        if is_inside:
+            verdict = Verdict.YES
+        elif self.kind is Kind.LIST:
+            verdict = self._as_item(line, after_gap, amid_prose)
+        else:
+            verdict = self._as_row(text, after_gap, amid_prose)
+        is_filler = stands_for_more(text) or _COMMENT(text) or self.header.fields == f"{{{text}}}"
+        return Verdict.IF_COUNTED if verdict is Verdict.YES and is_filler else verdict
 
-class Layout:
-    """The scopes that are open, and the lines so far. Repairs and faults go to the draft."""
+    def _as_markup(self, line: ReplyLine, after_gap: bool, is_sheltered: bool) -> Verdict:
+        is_in_place = line.column == self.column or not self.elements
+        is_due = line.column > self.opened_at or self.lacks > 0 or not (self.is_full or after_gap)
+        if not (is_in_place and is_due and (self.has_width(line.text) or self.is_bare)):
+            return Verdict.NO
+        return Verdict.YES if is_sheltered else Verdict.IF_COUNTED
 
-    def __init__(self, draft: Draft) -> None:
-        self.fail, self.note = draft.fail, draft.note
-        self.placed: list[Placed] = []
-        self.scopes = [Scope(Kind.OBJECT, -1, 0, -1)]
-        self.step = 0  # The width of one indent, once a line has shown it.
-        self.arrays = 0  # How many of the scopes have begun their elements.
-        self.blank: ReplyLine | None = None
-        self.to_records: list[Scope] = []  # From the root to the first array of records.
-
-    def add(self, line: ReplyLine, is_doubtful: bool) -> None:
-        top = self.scopes[-1]
-        if not line.text:
-            self.blank = self.blank or line
-        elif line.text[0] == "#":
-            if (top.kind is Kind.TABLE and top.has_width(line.text)) or stands_for_more(line.text):
-                top.doubt = top.doubt or line
-        elif top.elements or top.start < 0 or not self.reopen(line, top):
-            while not self.belongs(line, self.scopes[-1]):
-                self.close()
-            if self.blank and self.arrays:
-                self.note(self.blank, "removed a blank line inside an array")
-            self.place(line, self.scopes[-1], is_doubtful)
-            self.blank = None
-
-    def reopen(self, line: ReplyLine, scope: Scope) -> bool:
-        """Let the first line under a key show what it opens. Say whether that line is used up."""
-        opening, text = self.placed[scope.start], line.text
-        if scope.header and not scope.header.brackets:  # name{a,b}: is also a valid key.
-            is_wide = scope.has_width(text) and is_row(text, scope.header.delimiter)
-            if (key_and_value(text) or loose_header(text) or is_item(text)) and not is_wide:
-                scope.kind, scope.header = Kind.OBJECT, None
-        if scope.header or line.column < scope.opened_at:
-            return False
-        key = opening.text.removeprefix("- ")[:-1].strip(" ")
-        if is_item(text):  # A list, as in YAML.
-            scope.kind, scope.header = Kind.LIST, LooseHeader(key)
-        elif text[0] == "[" and loose_header(text):
-            self.note(line, "joined the header to the key above it")
-            opening.text = "- " * is_item(opening.text) + key + text
-            self.scopes.pop()
-            self.open(key + text, scope.opened_at, scope.depth - 1)
-            return True
-        return False
-
-    def belongs(self, line: ReplyLine, scope: Scope) -> bool:
-        if scope.kind in (Kind.OBJECT, Kind.LIST):
-            return (self.is_list_item if scope.header else self.is_field)(line, scope)
-        is_element = self.is_table_row if scope.kind is Kind.TABLE else self.is_entry
-        return line.column > scope.opened_at or is_element(line, scope)
-
-    def is_field(self, line: ReplyLine, scope: Scope) -> bool:
+    def _as_item(self, line: ReplyLine, after_gap: bool, amid_prose: bool) -> Verdict:
+        assert self.header
         text = line.text
-        if line.column <= scope.opened_at:
-            return False
-        if scope.first_key and text.startswith(scope.first_key):
-            return False  # The first key again: the next item.
-        if scope.start < 0 and line.column < (scope.column or 0) and len(scope.elements) == 1:
-            scope.column = line.column  # Replies often start with a space.
-        if line.column != scope.column and scope.column is not None:
-            if end_of_key((above := self.placed[-1]).text) < 0 and above.depth == scope.depth:
-                self.fail(above.line, f"{excerpt(above.text)} has lines under it, but no colon")
-            self.fail(line, f"{excerpt(text)} does not line up with the fields above it")
+        is_of_outer_list = not self.elements and self.depth > 1 and not self.header.key
+        if line.column < self.opened_at or self.is_indented or is_of_outer_list:
+            return Verdict.NO
         if is_item(text):
-            cure = "put key[N]: above the list, and indent each item's fields under its hyphen"
-            self.fail(line, f"this list item has no header; {cure}")
-        return True
+            return Verdict.IF_COUNTED if amid_prose and after_gap else Verdict.YES
+        if amid_prose and (after_gap or is_sentence(text) or (self.elements and not self.is_bare)):
+            return Verdict.NO
+        return Verdict(self.lacks > 0 and not (key_and_value(text) or loose_header(text)))
 
-    def is_list_item(self, line: ReplyLine, scope: Scope) -> bool:
-        if scope.column is not None and line.column > scope.column:
-            self.fail(line, f"{excerpt(line.text)} does not line up with the items above it")
-        if line.column != scope.opened_at:
-            return line.column > scope.opened_at
-        if scope.column is None and scope.depth > 1 and scope.header and not scope.header.key:
-            return False  # A hyphen here is the next item of the list around this one.
-        is_bare = not (key_and_value(line.text) or loose_header(line.text))
-        return not scope.is_indented and (is_item(line.text) or (is_bare and scope.lacks > 0))
+    def _as_row(self, text: str, after_gap: bool, amid_prose: bool) -> Verdict:
+        assert self.header
+        if loose_header(text) or (is_item(text) and self.is_in_array):
+            return Verdict.NO
+        pair, is_due = key_and_value(text), self.lacks > 0
+        if pair and amid_prose and is_talk(*pair, not after_gap, is_due):
+            return Verdict.NO
+        if pair and self.is_indented:
+            return Verdict.NO
+        if self.kind is Kind.KEYED:
+            fits = pair and pair[1] and self.has_width(pair[1]) and not is_item(text)
+            return Verdict.IF_COUNTED if fits else Verdict.NO
+        if not is_row(text, self.header.delimiter):  # A field, or a row for the decoder to refuse.
+            is_due |= self.width > 1 and not self.is_full
+            return Verdict(self.has_width(text) and (not pair or "\t" in text or is_due))
+        if amid_prose and (verdict := self._as_row_or_prose(text, after_gap)) is not Verdict.YES:
+            return verdict
+        return Verdict.IF_COUNTED if pair and self.is_full else Verdict.YES
 
-    def is_table_row(self, line: ReplyLine, scope: Scope) -> bool:
-        text = line.text
-        assert scope.header
-        if loose_header(text) or (is_item(text) and self.arrays > bool(scope.elements)):
-            return False
-        if find_colon(text, 0) == len(text):
-            return True
-        is_pair = bool(key_and_value(text))
-        if is_pair and scope.is_indented:
-            return False
-        if is_row(text, scope.header.delimiter):
-            scope.doubt = line if is_pair and scope.is_full else scope.doubt
-            return True
-        # With a colon in its first cell, it is a row for the decoder to refuse, or a field.
-        is_due = scope.lacks > 0 or (scope.width > 1 and not scope.is_full)
-        return scope.has_width(text) and (not is_pair or "\t" in text or is_due)
-
-    def is_entry(self, line: ReplyLine, scope: Scope) -> bool:
-        _, cells = key_and_value(line.text) or ("", "")
-        is_other = scope.is_indented or loose_header(line.text) or is_item(line.text)
-        if fits := bool(cells) and not is_other and scope.has_width(cells):
-            scope.doubt = line
-        return fits
-
-    def place(self, line: ReplyLine, scope: Scope, is_doubtful: bool) -> None:
-        text, column, at = line.text, line.column, len(self.placed)
-        if scope.column is None:
-            scope.column, scope.is_bare = column, _lacks_hyphen(text, scope)
-            self.arrays += scope.kind is not Kind.OBJECT
-            if scope.start >= 0 and not self.step:
-                self.step = max(0, column - scope.opened_at)
-        repeats_names = scope.header and scope.header.fields == f"{{{text}}}"
-        if is_doubtful or repeats_names or stands_for_more(text) or _COMMENT(text):
-            scope.doubt = line
-        if found := placeholder_in(text):
-            cause = f"{excerpt(found[1])} is from the template"
-            self.fail(line, f"{cause}; give the data in its place, or quote it if it is data")
-        is_bare = scope.is_bare and _lacks_hyphen(text, scope)
-        if is_bare:
-            is_pair = key_and_value(text) or loose_header(text)
-            text = f"- {text if is_pair or end_of_key(text) < 0 else quote(text)}"
-            scope.doubt = scope.doubt or line
-        elif scope.is_bare:
-            self.fail(line, 'cannot tell the items apart; start each of them with "- "')
-        scope.elements.append(at)
-        self.placed.append(Placed(line, scope.depth, text))
-        is_record = scope.kind is Kind.TABLE
-        scope.has_bullets |= is_record and bool(_BULLET(text) or text.startswith(("1. ", "1) ")))
-        if scope.kind is Kind.OBJECT:
-            self.open(text, column, scope.depth)
-        elif scope.kind is Kind.LIST and is_item(text):
-            content = text[1:].lstrip(" ")
-            if content.startswith("[") and loose_header(content):
-                self.open(content, column, scope.depth)
-            elif is_record := end_of_key(content) >= 0:  # Its first field is one indent in.
-                item = Scope(Kind.OBJECT, column - is_bare, scope.depth + 1, at, elements=[at])
-                item.first_key = content[: end_of_key(content) + 1] * is_bare
-                self.scopes.append(item)
-                self.open(content, column + (0 if is_bare else self.step or 2), scope.depth + 1)
-        if is_record and not self.to_records and self.arrays == len(scope.elements) == 1:
-            self.to_records = self.scopes[1 : scope.depth + 1]
-
-    def open(self, text: str, column: int, depth: int) -> None:
-        start, header = len(self.placed) - 1, loose_header(text)
-        if header:
-            kind = Kind.KEYED if header.keyed else Kind.TABLE if header.fields else Kind.LIST
-            scope = Scope(
-                kind, column, depth + 1, start, header, count_leaves(header.read_fields())
-            )
-            if header.inline and kind is Kind.LIST:
-                self.set_count(scope, self.count_values(scope, header))
-            else:
-                self.scopes.append(scope)
-        elif _NO_KEY(text):
-            cure = "give rows a header, and JSON a fence of its own"
-            self.fail(self.placed[start].line, f"{excerpt(text)} is no field; {cure}")
-        elif find_colon(text, 0) == len(text) - 1:
-            self.scopes.append(Scope(Kind.OBJECT, column, depth + 1, start))
-
-    def count_values(self, scope: Scope, header: LooseHeader) -> int:
-        line, text = self.placed[-1].line, header.inline.strip(" ")
-        cells = header.cells(text)
-        is_open = cells[0][:1] == "[" and cells[0].count("[") > cells[0].count("]")
-        # With a count of 1, [7] is also how the string "[7]" is written.
-        is_lone = cells == [text] and ('"' in text or (text == "[]" and header.declared != 1))
-        is_json = is_open and header.declared != len(cells)
-        if text[:1] + text[-1:] == "[]" and (is_lone or (is_open and cells[0] != "[")):
-            self.note(line, f"removed the brackets around the values of {header.name}")
-            text = text[1:-1].strip(" ")
-            scope.header, cells = header._replace(inline=f" {text}"), header.cells(text)
-            is_json = bool(text) and any(cell.lstrip(" ")[:1] in "[{'“" for cell in cells)
-        if is_json:
-            self.fail(line, f"{header.name} holds JSON; write its values without brackets")
-        # In `Paris, France,Rome` the comma with a space after it is likely part of a value.
-        is_uneven = len({cell.startswith(" ") for cell in cells[1:]}) > 1
-        if is_uneven and len(cells) > (header.declared or len(cells)):
-            cause = f"{header.name} declares {header.declared} but has {len(cells)} values"
-            cure = f"put double quotes around any value that holds {header.delimiter!r}"
-            self.fail(line, f"{cause}; {cure}, or give the true count")
-        return len(cells) if text else 0
-
-    def close(self, is_cut: bool = False) -> None:
-        scope = self.scopes.pop()
-        scope.end = len(self.placed)
-        if scope.header and (scope.elements or scope.header.brackets):
-            self.arrays -= scope.column is not None
-            if scope.has_bullets:
-                self.remove_bullets(scope, scope.header)
-            if scope.is_bare and scope.elements:
-                self.note(self.placed[scope.start + 1].line, "put a hyphen before each item")
-            self.set_count(scope, len(scope.elements), is_cut)
-
-    def remove_bullets(self, scope: Scope, header: LooseHeader) -> None:
-        """A first cell may also start with a hyphen. Then others do not, or all are the same."""
-        rows = [self.placed[at] for at in scope.elements]
-        bare = [row.text[found.end() :] if (found := _BULLET(row.text)) else "" for row in rows]
-        firsts = {header.cells(text or row.text)[0] for text, row in zip(bare, rows, strict=True)}
-        are_numbers = all(NUMBER.fullmatch(cell) for cell in firsts)
-        is_odd = len(firsts) > 1 or any(cell[:1] == '"' for cell in firsts)
-        if all(row.text.startswith((f"{n}. ", f"{n}) ")) for n, row in enumerate(rows, 1)):
-            cure = "remove the numbers, or quote each first cell if they are part of it"
-            self.fail(rows[0].line, f"the rows of {header.name} are numbered; {cure}")
-        elif are_numbers or (all(bare) and is_odd):
-            self.note(rows[0].line, "removed the bullet before each row")
-            for text, row in zip(bare, rows, strict=True):
-                row.text = text or row.text
-        elif all(bare):
-            self.note(rows[0].line, "kept the bullet before each row as part of its first cell")
-
-    def set_count(self, scope: Scope, count: int, is_cut: bool = False) -> None:
-        header, opening = scope.header, self.placed[scope.start]
-        assert header
-        name, noun, doubt = header.name, scope.kind.value, scope.doubt
-        if header.declared != count and doubt and not (is_cut and scope.is_bare):
-            cause = f"cannot tell whether {excerpt(doubt.text)} is one of the {noun} of {name}"
-            self.fail(doubt, f"{cause}; {_cure(doubt.text)}")
-        if header.declared and not (count or is_cut):
-            cause = f"{name} declares {header.declared} but has no {noun}"
-            self.fail(opening.line, f"{cause}; indent them under it, or write a count of 0")
-        opening.text = "- " * is_item(opening.text) + header.with_count(count).rstrip(" ")
-        brackets = header.brackets_for(count)
-        if header.brackets.startswith(" "):
-            self.note(opening.line, f"removed the space after {header.name}")
-        if brackets != header.brackets.lstrip(" ") and not (is_cut and header.declared):
-            was = f"from {header.brackets.lstrip(' ')} " if header.brackets else ""
-            self.note(opening.line, f"set the count of {header.name} {was}to {brackets}")
-
-
-def _lacks_hyphen(text: str, scope: Scope) -> bool:
-    """A line with a delimiter or another kind of bullet could be meant in several ways."""
-    if scope.kind is not Kind.LIST or not scope.header or text[0] in "[{" or is_item(text):
-        return False
-    is_one_value = len(scope.header.cells(text)) == 1 and not re.match(r"-[^0-9]", text)
-    return not _NUMBERED(text) and bool(is_one_value or key_and_value(text))
-
-
-def _cure(text: str) -> str:
-    if stands_for_more(text):
-        return "write them all out"
-    if text[0] == "#":
-        return "quote a first cell that starts with #"
-    return "indent them, put nothing else among them, and give the true count"
+    def _as_row_or_prose(self, text: str, after_gap: bool) -> Verdict:
+        assert self.header
+        width, bullet = len(self.header.cells(text)), "- " * (self.has_bullets or not self.elements)
+        reads_as_prose = is_sentence(text.removeprefix(bullet), self.header.delimiter)
+        if width > 1 and not reads_as_prose:
+            return Verdict.YES
+        is_unlike = width > 1 and self.elements and ", " not in self.latest
+        if self.is_indented or (after_gap and (self.is_full or is_unlike)):
+            return Verdict.NO
+        if width != self.width and (reads_as_prose or after_gap):
+            return Verdict.NO
+        if reads_as_prose and after_gap and width == 1:
+            return Verdict.UNCLEAR
+        return Verdict.IF_COUNTED if reads_as_prose or after_gap or self.is_full else Verdict.YES

@@ -8,14 +8,23 @@ from typing import Any
 
 from toon._errors import ToonDecodeError, excerpt, plural
 from toon._reply.draft import NEVER_CLOSED, Draft, Rank, Reading
-from toon._reply.loose import is_item, is_start_of_header, key_and_value, loose_header
+from toon._reply.layout import Layout, Placed
+from toon._reply.loose import (
+    has_open_quote,
+    is_item,
+    is_start_of_header,
+    key_and_value,
+    loose_header,
+)
+from toon._reply.markers import TOKEN_IN_VALUE
 from toon._reply.packed_answers import MarkWatch
-from toon._reply.scopes import Kind, Layout, Placed
+from toon._reply.scopes import Kind
 from toon._reply.transcript import ReplyLine
 from toon._schema import Tree, toon_tree
 from toon._syntax import end_of_key, find_colon
 
 NOT_WHOLE = "its last line is not whole"
+MAY_BE_DATA = "cannot tell whether this token is a value or ends the reply; quote such a value"
 # A quote in the middle of a value, as in 5" nails, opens nothing.
 _OPEN_QUOTE = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"').match
 
@@ -25,8 +34,8 @@ class ToonDraft(Draft):
         self, first: ReplyLine, label: str | None, reading: Reading, comments: Sequence[str] = ()
     ) -> None:
         super().__init__(first, label, reading)
-        self.layout, self.marks = Layout(self), MarkWatch(self.target, comments)
-        self.taken: list[tuple[ReplyLine, bool]] = []
+        self.layout, self.marks = Layout(self), MarkWatch(self.target, comments, first.text)
+        self.taken: list[ReplyLine] = []
         self.has_header = self.has_capitals = False
         pair = key_and_value(first.text)
         if first.text == "[]":
@@ -35,13 +44,17 @@ class ToonDraft(Draft):
             self.rise_to(Rank.MAYBE_CODE if self.may_be_code else Rank.DATA)
         self.add(first)
 
-    def add(self, line: ReplyLine, is_doubtful: bool = False) -> None:
-        self.taken.append((line, is_doubtful))
-        self.layout.add(line, is_doubtful)
+    def add(self, line: ReplyLine) -> None:
+        self.taken.append(line)
+        self.layout.add(line)
         text, top = line.text.removeprefix("- "), self.layout.scopes[-1]
         if line.text[:1] in "#":
             return
         self.reach(line)
+        if (found := TOKEN_IN_VALUE(text)) and not has_open_quote(text[: found.start()]):
+            if self.label is None and not self.layout.scopes[-1].lacks > 0:
+                self.fail(line, MAY_BE_DATA, line.text.index(found[0]))
+            self.note(line, f"kept {found[0]} as text, though it looks like a model's token")
         if (header := top.header) and top.width and top.elements:
             self.marks.see_row(text, header)
         else:
@@ -61,10 +74,7 @@ class ToonDraft(Draft):
             return False
         if is_item(line.text) or key_and_value(line.text):
             return line.column > self.first.column
-        is_in_place = line.column == top.column or not top.elements
-        fits = top.has_width(line.text) or (top.kind is Kind.LIST and top.is_bare)
-        is_due = top.lacks > 0 or not (top.is_full or self.layout.blank)
-        return fits and is_in_place and (line.column > top.opened_at or is_due)
+        return bool(top.header and self.layout.judge(line, top))
 
     def finish(self, is_last: bool) -> None:
         if is_last:
@@ -81,8 +91,8 @@ class ToonDraft(Draft):
             through = f", through line {rest[-1].number}" if rest else ""
             if not is_right:
                 self.note(first, f"set the indentation to two spaces a level{through}")
-        if self.marks.line and self.marks.are_meant:
-            self.note(self.marks.line, "read the marks of packed text")
+        if self.marks.line and self.marks.note:
+            self.note(self.marks.line, self.marks.note)
         if self.cut:
             last = placed[-1].line.number - placed[-1].line.is_final if placed else 0
             self.repairs = [each for each in self.repairs if each.line <= last]
@@ -91,7 +101,7 @@ class ToonDraft(Draft):
         """Look at unfenced data with nothing after it."""
         line, top = self.last, self.layout.scopes[-1]
         text = line.text
-        if _OPEN_QUOTE(text):
+        if _OPEN_QUOTE(self.layout.placed[-1].text):
             return "a quote is never closed"
         if self.error and self.error.line < line.number:
             return ""
@@ -117,8 +127,8 @@ class ToonDraft(Draft):
     def keep_what_is_whole(self) -> None:
         """Lay the lines out again, less the unfinished one, and drop what is still open."""
         self.repairs, self.error, self.layout = [], None, Layout(self)
-        for line, is_doubtful in self.taken:
-            self.layout.add(_whole_part(line) if line.is_final else line, is_doubtful)
+        for line in self.taken:
+            self.layout.add(_whole_part(line) if line.is_final else line)
         scopes, placed = self.layout.scopes, self.layout.placed
         for index, scope in enumerate(scopes[:-1]):
             if scope.kind is Kind.LIST:  # An item that is still open may lack fields.
@@ -137,7 +147,7 @@ class ToonDraft(Draft):
         lines = ["  " * each.depth + each.text for each in placed]
         numbers = [each.line.number for each in placed] if self.target else None
         try:
-            return toon_tree(lines, numbers, self.marks.need_unpacking(lines), self.parse_float)
+            return toon_tree(lines, numbers, self.marks.need_unpacking(), self.parse_float)
         except ToonDecodeError as error:
             at = placed[min(error.line, len(placed)) - 1]
             msg = re.sub("; (it|the JSON) may be cut off", "", error.msg)  # Not these lines.

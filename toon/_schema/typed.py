@@ -52,7 +52,7 @@ class Target:
         return json.dumps(self.schema.root, ensure_ascii=False, default=str)
 
     def read(self, tree: Tree) -> tuple[Tree, Any, dict[str, int]]:
-        """Return the tree that counts, its data, and for each liberty a note with its first line."""
+        """Return the tree that counts, its data, and a note of each liberty, with its line."""
         guide, root = _Guide(self.schema, tree), tree.root
         if self.is_array and type(root) is dict and [*map(type, root.values())] == [list]:
             [(key, array)] = root.items()
