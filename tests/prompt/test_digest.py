@@ -15,6 +15,7 @@ PLACES = r"((?: ?\[\d+\](?: offset=\d+)?)*)(?: etc\.)?"
 KINDS = {
     "null": lambda v: v is None,
     "empty": lambda v: v in ("", [], {}),
+    "no date": lambda v: type(v) is str and v != "" and not v.startswith("2026-"),
     "text": lambda v: type(v) is str,
     "int": lambda v: type(v) is int,
     "number": lambda v: type(v) in (int, float),
@@ -111,14 +112,15 @@ def recount(clause, rows):
     for phrase in rest.split(", "):
         if match := re.fullmatch(rf"(\S+) {PLACES} to (\S+) {PLACES}( items)?", phrase):
             kinds = (list,) if match[5] else (str,) if match[1][4:5] == "-" else (int, float)
-            own = [(at, v) for at, v in found if type(v) in kinds and v != ""]
+            own = [(at, v) for at, v in found if type(v) in kinds and not KINDS["no date"](v)]
+            own = [(at, v) for at, v in own if v != ""]
             own = [(at, len(v)) for at, v in own] if match[5] else own
             for pick, text, places in ((min, match[1], match[2]), (max, match[3], match[4])):
                 assert pick(v for _, v in own) == value_of(text), clause
                 true = [at for at, v in own if v == value_of(text)]
                 check(true, len(true), places)
             yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
-        elif match := re.fullmatch(rf"(\w+) in (\d+){PLACES}", phrase):
+        elif match := re.fullmatch(rf"(\w+|no date) in (\d+){PLACES}(?:: \S+)?", phrase):
             if match[1] == "differs":
                 usual = max((v for _, v in found), key=[v for _, v in found].count)
                 true = [at for at, v in found if v != usual]
@@ -158,7 +160,7 @@ def test_every_fact_agrees_with_a_plain_recount():
             assert all(exact(v) == value_of(text) for _, v in found), (seed, name)
             seen.add("same")
     assert seen >= {"count", "only in", "range", "dates", "sizes", "absent", "null", "empty"}
-    assert seen >= {"other", "distinct", "same", "differs", "text"}
+    assert seen >= {"other", "distinct", "same", "differs", "text", "no date"}
 
 
 @pytest.mark.parametrize("format", ["toon", "toon-packed", "auto"])

@@ -26,6 +26,7 @@ _JOINTS = re.compile(
 _ITEMS = re.compile(rf"\s*({_QUOTED}(?=\s*(?:,|\Z))|[^,]+)").findall
 _LIKE_A_LIST = re.compile(r"\A[<>=]|,\s*[\w.]+\s*[!=<>~]").search
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
+_ORDERS: dict[str, Callable[[Any, Any], bool]]
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _NUMBERS = (int, float, Decimal)
 
@@ -65,7 +66,7 @@ class Comparison(NamedTuple):
                 condition = self.name + self.sign + operand.text
                 raise ToonError(f"in the condition {condition!r}, {self.name} holds numbers")
             number = Decimal(repr(value)) if kind is float else value
-            return bool((order or operator.eq)(number, operand.number))
+            return order(number, operand.number) if order else bool(number == operand.number)
         if not order:
             return bool(
                 value == operand.text if kind is str else write_json(value) == operand.literal

@@ -82,15 +82,15 @@ def _clauses(
         if depth > _DULL:
             return
         depth += type(facts.waiting[0]) in (dict, list, tuple)
-    is_in_all = is_in_all and facts.settled().count >= among
-    name = format_path(steps)
-    if is_in_all and (only := facts.settled().only_value()):
+    is_in_all = is_in_all and facts.count + len(facts.waiting) >= among
+    if is_in_all and (only := facts.only_value()):
         if steps and "…" not in (text := spell_value(only[0])):
             rank = 1.75 if only[0] in EMPTIES else 0.25 if type(only[0]) is str else 1
-            text = f"{name} {text}"
+            text = f"{format_path(steps)} {text}"
             yield _Clause(depth + rank + 3 * len(text) / _CHARACTERS, text, is_shared=True)
-    elif phrases := phrases_for(facts.settled(), among):
-        yield _of_phrases(name, phrases, max(among, facts.count), depth)
+        return
+    if phrases := phrases_for(facts.settled(), among):
+        yield _of_phrases(format_path(steps), phrases, max(among, facts.count), depth)
     if len(steps) == _DEEPEST or (facts.count < among and facts.count <= 2):
         return
     objects, arrays = facts.types.counts["object"], facts.types.counts["array"]

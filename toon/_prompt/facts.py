@@ -43,13 +43,14 @@ EMPTIES = (None, "", Word("[]"), Word("{}"))
 class Tally:
     """How often each value occurs, and the first places of those in a minority."""
 
+    counts: Counter[Any] = Counter()  # The first values replace it.
+
     def __init__(self) -> None:
-        self.counts: Counter[Any] = Counter()
         self.places: dict[Any, list[Any]] = {}
 
     def add(self, values: list[Any], places: Sequence[Any], total: int) -> None:
         new = Counter(values)
-        self.counts.update(new)
+        self.counts = self.counts + new if self.counts else new
         if not 1 < len(self.counts) <= min(_MOST_VALUES, total / 2):
             return
         for value, count in new.items():
@@ -80,11 +81,12 @@ class Span:
 
     def add(self, orders: list[Any], values: list[Any], places: Sequence[Any]) -> None:
         distinct = sorted(set(orders))
-        firsts = [orders.index(order) for order in distinct[:2] + distinct[2:][-2:]]
-        new = [End(orders[at], values[at], places[at]) for at in firsts]
-        ends = {end.order: end for end in [*new, *self.ends]}
-        orders = sorted(ends)
-        self.ends = [ends[order] for order in orders[:2] + orders[2:][-2:]]
+        firsts = map(orders.index, distinct[:2] + distinct[2:][-2:])
+        ends = [End(orders[at], values[at], places[at]) for at in firsts]
+        if self.ends:
+            merged = {end.order: end for end in [*ends, *self.ends]}
+            ends = [merged[order] for order in sorted(merged)]
+        self.ends = ends[:2] + ends[2:][-2:]
 
 
 class Facts:
@@ -108,7 +110,8 @@ class Facts:
         self.gaps: list[Any] = []  # The places of the first objects that lack this field.
         self.object_places: list[Any] = []
         self.numbers = Span()
-        self.dates: Span | None = Span()  # None once a text is no date.
+        self.dates: Span | None = Span()  # None once it is clear that the texts are no dates.
+        self.not_dates: Facts | None = None  # The texts among dates that are none.
         self.sizes = Span()
         self.fields: dict[Any, Facts] = {}  # The key EVERY stands for keys that are data.
         self.elements: Facts | None = None
@@ -126,12 +129,15 @@ class Facts:
 
     def only_value(self) -> list[Any]:
         """Return the one value that there is, if there are no others and it is no container."""
-        values = [*self.values.counts] if self.values else []
+        if self.is_all_the_same() and type(self.waiting[0]) in (str, type(None)):
+            return self.waiting[:1]  # Most fields of real replies are like this.
+        values = [*self.values.counts] if self.settled().values and self.values else []
         return values if len(values) == 1 and not (self.fields or self.elements) else []
 
     def settled(self) -> "Facts":
         values, places = self.waiting, self.waiting_places
-        self.waiting, self.waiting_places = [], []
+        if values:
+            self.waiting, self.waiting_places = [], []
         for at in range(0, len(values), 2 * _BATCH):
             self.take(values[at : at + 2 * _BATCH], places[at : at + 2 * _BATCH])
         return self
@@ -141,10 +147,7 @@ class Facts:
         self.places += places[: MOST_PLACES - len(self.places)]
         types = [*map(type, values)]
         kinds = dict.fromkeys(types)
-        if len(kinds) > 1 or self.types.counts:
-            self.types.add([*map(TYPE_NAMES.__getitem__, types)], places, self.count)
-        else:
-            self.types.counts[TYPE_NAMES[types[0]]] = len(types)
+        self.types.add([*map(TYPE_NAMES.__getitem__, types)], places, self.count)
         if self.values:
             words = values
             if not _WORDS.keys().isdisjoint(kinds):
@@ -169,18 +172,30 @@ class Facts:
         if not texts:
             return
         self.example = self.example or texts[0]
+        if self.dates and (self.dates.ends or any(map(_LIKE_A_DATE, texts[:MOST_PLACES]))):
+            self.take_dates(self.dates, texts, places)
+        else:
+            self.dates = None
+
+    def take_dates(self, dates: Span, texts: list[str], places: list[Any]) -> None:
+        moments: list[Any] = [*map(_moment, texts)]
+        if None in moments:
+            others = [moment is None for moment in moments]
+            self.not_dates = self.not_dates or Facts()
+            self.not_dates.dates = None
+            self.not_dates.take([*compress(texts, others)], [*compress(places, others)])
+            texts, places = [*compress(texts, moments)], [*compress(places, moments)]
         try:
-            if self.dates and all(map(_LIKE_A_DATE, texts)):
-                moments = [datetime.fromisoformat(text.replace("/", "-")) for text in texts]
-                self.dates.add(moments, texts, places)
-            else:
-                self.dates = None
-        except (ValueError, TypeError):  # It is no date, or only some have a time zone.
+            dates.add([*filter(None, moments)], texts, places)
+        except TypeError:  # Only some have a time zone.
+            self.dates = None
+        if self.not_dates and 2 * self.not_dates.count > self.count:
             self.dates = None
 
     def take_empties(self, values: list[Any], empty: Any, places: list[Any]) -> int:
         self.empty += (count := values.count(empty))
-        _add_places(self.empty_places, values, empty, count, places)
+        if count:
+            _add_places(self.empty_places, values, empty, count, places)
         return count
 
     def take_sizes(self, containers: list[Any], places: list[Any]) -> list[Any]:
@@ -225,6 +240,13 @@ _TAKERS = (
     (frozenset({list, tuple}), Facts.take_arrays),
     (frozenset({dict}), Facts.take_objects),
 )
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text.replace("/", "-")) if _LIKE_A_DATE(text) else None
+    except ValueError:
+        return None
 
 
 def _repeated(places: list[Any], times: list[int]) -> list[Any]:

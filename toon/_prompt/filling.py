@@ -69,9 +69,9 @@ class _Filler:
 
         ladder = Ladder(accumulate(sizes()))
         aim = self.scale.likely_size() - self.size(counts)
-        rung = ladder.highest(tokens, budget, aim, enough=_WELL_FILLED)
+        rung = ladder.highest(tokens, budget, aim, 0, _WELL_FILLED, lambda: self.scale.fixed)
         further = _TABLE + rung // 2
-        may_shrink = self.scale.packs and rung + 1 < further and ladder.has(further)
+        may_shrink = self.scale.packs and 1 < rung + 1 < further and ladder.has(further)
         if may_shrink and tokens(rung + 1) < 2 * budget and tokens(further) <= budget:
             rung = ladder.highest(tokens, budget, 2 * ladder.sizes[further], further, _WELL_FILLED)
         return counts + Counter(order[:rung]), order[rung] if ladder.has(rung + 1) else None

@@ -1,6 +1,6 @@
 """The road from a value to a page: select, then try pages until one fits the budget."""
 
-from collections.abc import Callable
+import re
 from typing import Any
 
 from toon._errors import ToonError
@@ -16,13 +16,14 @@ from toon._prompt.page import Detail, Page
 from toon._prompt.patterns import reading
 from toon._prompt.records import part_at
 from toon._prompt.request import Request
-from toon._prompt.search import Scale, Trial
+from toon._prompt.search import Count, Scale, Trial
 from toon._prompt.selection import Selection
 from toon._prompt.shortening import Asked
 from toon._prompt.tokens import TokenCounter
 from toon._prompt.writing import Writer, check_reader
 from toon._values import lazy
 
+_COMMENTS: Any = re.compile(r"(?:#.*\n)*").match
 _SMALL_BUDGET = 100  # Tokens. A smaller one is not spent on saying how to get more.
 
 
@@ -87,22 +88,23 @@ def _fitted(selection: Selection, writer: Writer, budget: int, detail: Detail) -
             return page
     raise ToonError(
         f"nothing fits in {budget} tokens: the least that can be shown takes"
-        f" {count(trial.kept, False)}; raise the budget or select fewer fields"
+        f" {count(trial.kept, False)[0]}; raise the budget or select fewer fields"
     )
 
 
 def _counter(
     commentary: Commentary, writer: Writer, detail: Detail, pages: dict[int, Page]
-) -> Callable[[Kept, bool], int]:
+) -> Count:
     budget = commentary.selection.request.max_tokens or 0
 
-    def count(kept: Kept, is_huge: bool) -> int:
+    def count(kept: Kept, is_huge: bool) -> tuple[int, int]:
         page = pages[id(kept)] = Page(commentary, writer, kept, detail)
         if is_huge:
             as_json = write_json(page.data)
             if (tokens := writer.count(sample := as_json[: 32 * budget])) > 2 * budget:
-                return tokens * len(as_json) // len(sample)
-        return writer.count(page.write().text + writer.end)
+                return tokens * len(as_json) // len(sample), 0
+        text = page.write().text
+        return writer.count(text + writer.end), writer.count(_COMMENTS(text)[0])
 
     return count
 

@@ -57,10 +57,14 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
     has_range = len(ends) > 1 and not (listed and len(counts) <= _FEW)
     if has_range:
         yield _of_range(ends, facts.count)
+    if dates and not listed and (others := facts.not_dates):
+        phrase = _how_many("no date", others.count, facts.count, others.places)
+        only = "".join(f": {spell_value(value)}" for value in others.only_value())
+        yield phrase._replace(text=phrase.text + only)
     if not kinds["object"] and len(sizes := facts.sizes.ends) > 1 and sizes[-1].value > 1:
         phrase = _of_range(sizes, facts.count)
         yield phrase._replace(text=f"{phrase.text} items", rank=0.75)
-    if not listed:
+    if not listed and (len(kinds) > 1 or facts.empty):
         yield from _of_kinds(facts, has_range)
 
 

@@ -3,13 +3,18 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from toon._prompt.cuts import Kept
 
 _STRIDE = 8  # No trial is more than this many times the size of one that fitted.
 _CHARACTERS = 3  # Of JSON for each token, as a first guess.
 HOPELESS = 400  # Characters of JSON for each token.
+
+
+# From what a page keeps, to its tokens and those of its comments. It is told if the page is so
+# large that a sample may rule it out.
+Count: TypeAlias = Callable[[Kept, bool], tuple[int, int]]
 
 
 class Trial(NamedTuple):
@@ -21,9 +26,10 @@ class Trial(NamedTuple):
 class Scale:
     """Counts trial pages against a budget, each once."""
 
-    def __init__(self, budget: int, count: Callable[[Kept, bool], int], packs: bool) -> None:
+    def __init__(self, budget: int, count: Count, packs: bool) -> None:
         self.budget = budget
-        self.count = count  # It is told if a page is so large that a sample may rule it out.
+        self.count = count
+        self.fixed = 0  # Tokens that a page takes however little it shows.
         self.packs = packs  # The format says once what repeats, so more may take fewer tokens.
         self.trials: dict[frozenset[object], Trial] = {}
         self.largest = 0  # The size of a page that fitted.
@@ -31,16 +37,19 @@ class Scale:
     def weigh(self, kept: Kept, size: int) -> Trial:
         if (key := frozenset(kept.items())) not in self.trials:
             is_huge = size > max(HOPELESS * self.budget, 2 * _STRIDE * self.largest)
-            trial = self.trials[key] = Trial(kept, size, self.count(kept, is_huge))
+            tokens, comments = self.count(kept, is_huge)
+            trial = self.trials[key] = Trial(kept, size, tokens)
+            self.fixed = min(comments + tokens // 20, self.budget // 2)
             self.largest = max(self.largest, size if trial.tokens <= self.budget else 0)
         return self.trials[key]
 
     def likely_size(self) -> float:
         """Guess how much fits, from the trial that came nearest."""
-        if not self.trials:
+        telling = [trial for trial in self.trials.values() if trial.tokens > 1.5 * self.fixed]
+        if not telling:
             return _CHARACTERS * self.budget
-        nearest = min(self.trials.values(), key=lambda trial: abs(trial.tokens - self.budget))
-        return nearest.size * self.budget / (nearest.tokens or 1)
+        nearest = min(telling, key=lambda trial: abs(trial.tokens - self.budget))
+        return nearest.size * (0.97 * self.budget - self.fixed) / (nearest.tokens - self.fixed)
 
 
 class Ladder:
@@ -60,12 +69,19 @@ class Ladder:
         return bisect(self.sizes, size) - 1
 
     def highest(
-        self, tokens: Callable[[int], int], budget: int, aim: float, low: int = 0, enough: float = 2
+        self,
+        tokens: Callable[[int], int],
+        budget: int,
+        aim: float,
+        low: int = 0,
+        enough: float = 2,
+        fixed: Callable[[], int] = int,
     ) -> int:
         """Return a rung from `low` up that fits while the next does not; `low` is taken to fit.
 
         The first trial is of about the size `aim`, and the others follow from the tokens that
         each size took. A part that fills the share `enough` of the budget ends the search.
+        `fixed` guesses the tokens of the empty part, from the trials so far.
         """
         self.has(low)
         below = before = self.sizes[low], tokens(low) if low else 0
@@ -79,6 +95,7 @@ class Ladder:
             else:
                 high, above, streak = rung, point, min(streak, 0) - 1
             (x, y), (other_x, other_y) = below, above if high else before
+            y, other_y = y or min(fixed(), other_y // 2), other_y or min(fixed(), y * 2 // 3)
             slope = (other_x - x) / (other_y - y or 1)
             aim = x + (budget * min(1, (1 + enough) / 2) - y) * abs(slope)
             if not high:

@@ -249,7 +249,12 @@ def _search(reveal: _Reveal, scale: Scale) -> tuple[int, Trial]:
 
     budget, stops, ladder = scale.budget, reveal.stops, Ladder(reveal.stages())
     rung = ladder.highest(
-        lambda at: trial(stops[at]).tokens, budget, scale.likely_size(), 0, _WELL_FILLED
+        lambda at: trial(stops[at]).tokens,
+        budget,
+        scale.likely_size(),
+        0,
+        _WELL_FILLED,
+        lambda: scale.fixed,
     )
     steps = stops[rung]
     if ladder.has(rung + 1) and (not rung or trial(steps).tokens < _FILLED * budget):
