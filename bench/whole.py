@@ -15,9 +15,9 @@ from bench.records import Steps, columns, main_records, plant
 BUDGET = 1500
 TASK = """\
 The text above is the first page of a larger result. The questions are about all of its records,
-shown or not. An index counts from 0. If the page does not let you be sure, answer "unknown": a wrong
-answer is worse. Reply with one JSON object from each question's number to its answer, as in
-{"1": 7, "2": "unknown", "3": "text"}."""
+shown or not. An index counts from 0. If the page does not let you be sure, answer "unknown":
+a wrong answer is worse. Reply with one JSON object from each question's number to its answer,
+as in {"1": 7, "2": "unknown", "3": "text"}."""
 
 _DEPTH = 2
 _FEW = 8
@@ -40,11 +40,10 @@ def first_page(document: Any, random: Random, digest: bool = True) -> tuple[str,
         if drawn := [question for question in drawn if question not in questions]:
             questions.append(random.choice(drawn))
     constants = [steps for steps, column in fields.items() if _is_constant(column, records)]
-    if planted or constants:
-        steps, value = (planted.field, planted.value) if planted else (random.choice(constants), "x")
-        text = f"Does any record have `{'.'.join(steps)}` = {json.dumps('vanished')}?"
+    if steps := planted.field if planted else random.choice(constants or [()]):
+        text = f'Does any record have `{".".join(steps)}` = "vanished"?'
         text += ' Give the index of the first that does, or "none".'
-        questions.append(Question("odd", text, planted.at if value == "vanished" else "none"))
+        questions.append(Question("odd", text, planted.at if planted else "none"))
     return page.text, questions if page.cuts else []
 
 

@@ -199,6 +199,11 @@ def test_fields_are_not_called_wrong_when_no_record_is_left(fields):
     assert shaped(envelope, where="id=2", fields=fields)["items"] == []
 
 
+def test_a_condition_on_records_that_the_fields_leave_out_is_no_mistake():
+    value = {"users": [{"name": "a", "age": 1}], "items": ISSUES}
+    assert shaped(value, fields="users.name", where="state=open") == {"users": [{"name": "a"}]}
+
+
 def test_a_path_with_a_star_reads_no_further_than_it_shows():
     numbers = count()
     assert shaped(({"id": n} for n in numbers), path="[*].id", limit=3) == [0, 1, 2]

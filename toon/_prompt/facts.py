@@ -37,15 +37,15 @@ _WORDS: dict[Any, tuple[Word, Word]] = {  # For a false value, and for a true on
     list: (Word("[]"), Word("[…]")),
     tuple: (Word("[]"), Word("[…]")),
 }
+_NO_COUNTS: Counter[Any] = Counter()  # It is never changed, and so costs nothing to make.
 EMPTIES = (None, "", Word("[]"), Word("{}"))
 
 
 class Tally:
     """How often each value occurs, and the first places of those in a minority."""
 
-    counts: Counter[Any] = Counter()  # The first values replace it.
-
     def __init__(self) -> None:
+        self.counts = _NO_COUNTS
         self.places: dict[Any, list[Any]] = {}
 
     def add(self, values: list[Any], places: Sequence[Any], total: int) -> None:

@@ -88,8 +88,11 @@ class Selection:
     def choose_records(self) -> None:
         request, root = self.request, self.root
         queries = queries_in(root, request)
-        if queries or not self.wanted:  # The fields may have left no records to choose from.
-            check_that_it_applies(request, root, queries)
+        # A query is no mistake if it is about records that the fields leave out.
+        is_narrowed = self.wanted and request.has_query and root.is_map
+        check_that_it_applies(
+            request, root, queries + queries_in(self.place(), request) if is_narrowed else queries
+        )
         offset, limit = request.offset, request.limit
         if not any(not query.records.steps for query in queries) and self.pages_entries():
             entries = Query(root, Request(offset=offset, limit=limit))
