@@ -157,6 +157,16 @@ def test_the_legend_explains_only_the_marks_in_use():
     assert toon.dumps({"a": 1}, pack="dense") == "a: 1"
 
 
+def test_the_legend_explains_the_switch_the_root_and_a_bare_key():
+    assert toon.dumps(ISSUES, pack="dense").startswith(
+        "# *: dense is not data; the whole value is under $"
+    )
+    text = toon.dumps({"issues": ISSUES, "next": {}}, pack="dense")
+    assert text.endswith("\nnext:")
+    assert "a: alone is {}" in text
+    assert toon.dumps({"a": 1, "next": {}}, pack=True, legend=True) == "a: 1\nnext:"
+
+
 def test_each_use_of_a_name_or_a_shared_value_is_a_copy():
     text = '*: dense $\n$1*: {"a":[]}\nx: $1\ny: $1\nt**: {"s":[],"n":"$1"}\nt[2]{i}:\n  1\n  2'
     value = toon.loads(text, unpack=True)

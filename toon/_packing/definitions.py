@@ -47,13 +47,13 @@ class Definitions:
         if level + levels - 1 > MAX_DEPTH:
             raise Fault(TOO_DEEP, name)
         self.count(weight)
-        return value + rest if rest else _copy(value)
+        return value + rest if rest else copied(value)
 
 
-def _copy(value: Any) -> Any:
+def copied(value: Any) -> Any:
     if type(value) is dict:
-        return {key: _copy(item) for key, item in value.items()}
-    return [_copy(item) for item in value] if type(value) is list else value
+        return {key: copied(item) for key, item in value.items()}
+    return [copied(item) for item in value] if type(value) is list else value
 
 
 def measure(value: Any) -> tuple[int, int]:

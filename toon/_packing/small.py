@@ -1,97 +1,126 @@
 """Text for a small model: each value stands beside its key, and what records share is said once.
 
-The marks are those of dense text, but for names, patterns and empty cells, which a small model
-misreads. docs/reading.md has the measurements behind each choice.
+It is dense text without names, patterns, defaults and wide tables, which a small model misreads.
+docs/reading.md has the measurements behind each choice.
 """
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
 
-from toon._codec import FREE_VALUES, Encoder
+from toon._codec import FREE_VALUES, write_document
 from toon._estimate import estimate_tokens
 from toon._json import is_deeper, write_json
 from toon._options import MAX_EXPANSION, WriteOptions
 from toon._packing import costs
-from toon._packing.definitions import measure
-from toon._packing.legend import write_small_legend
-from toon._packing.marks import HOLE, REST, SIGILS, Mark
-from toon._packing.plan import EMPTY, LOOK_AHEAD, Column, Grid, Json
-from toon._packing.plan_writer import PlanWriter
-from toon._syntax import CONTAINERS
+from toon._packing.legend import write_legend
+from toon._packing.marks import HOLE, ROOT_MARK, SHARED_MARK, SWITCH, free_sigil, looks_marked
+from toon._syntax import CONTAINERS, Verbatim, is_inline, table_fields
 
 _DEEPEST = 64
-_USUAL = 0.75
-_HEADER = 14
-_NO_CELL = Mark("", optional=True)  # A row cannot start with a JSON object.
+_WIDEST_TABLE = 4  # Columns.
+_WORTH_SHARING = 10  # Tokens.
 
-Record = dict[str, Any]
+Record: TypeAlias = dict[str, Any]
 
 
-class _Choice(NamedTuple):
-    plan: Any
+class _Form(NamedTuple):
+    """Fields with marks on their keys, ready for the encoder."""
+
+    fields: Record
     gain: float = 0  # Tokens saved beside JSON.
+    shares: bool = False
+
+
+class _Split(NamedTuple):
+    shared: Record
+    own: Sequence[Record]  # What is left of each record.
+    gain: float = 0
 
 
 def pack_for_small_reader(data: Any, options: WriteOptions) -> str:
     """Return the cheapest text among the forms that a small model reads as well as JSON."""
-    options = options._replace(delimiter="|", choose_delimiter=False, canonical=False)
     if type(data) not in CONTAINERS or not data:
-        return _text(data, options)
-    as_json = _text(PlanWriter(options).packed(Json(data)), options)
-    taken = set(re.findall(rf'"([{SIGILS}])[0-9]', as_json))
-    keys = data if type(data) is dict else ()
-    sigil = next((each for each in SIGILS if each not in taken and each not in keys), None)
-    if not sigil or is_deeper(data, _DEEPEST) or (choice := _choose(data, 1)).gain <= 0:
+        return write_document(data, options)
+    json_text = write_json(data, one_line=True)
+    as_json = write_document(Verbatim(f"{ROOT_MARK} {json_text}"), options)
+    sigil = free_sigil(data, json_text)
+    if not sigil or is_deeper(data, _DEEPEST):
         return as_json
-    writer = PlanWriter(options, sigil)
-    marked = writer.dense(choice.plan, {})
-    if options.legend is not False:
-        options = options.with_comments([write_small_legend(writer.used, sigil, options.is_part)])
-    text = _text(marked, options)
-    allowed = max(FREE_VALUES, MAX_EXPANSION * len(text))
-    if 2 * len(as_json) > allowed and measure(data)[0] > allowed:
+    is_object = type(data) is dict
+    if not (form := _object(data) if is_object else _records(sigil, data)):
+        return as_json
+    if not form.shares:
+        text = write_document(form.fields if is_object else data, options)
+    else:
+        if options.legend is not False:
+            used = {"shared"} if is_object else {"shared", "root"}
+            options = options.with_comments([write_legend(used, sigil, options.is_part)])
+        key, _, style = SWITCH.partition(": ")
+        text = write_document({key: style + sigil} | form.fields, options)
+    # A reader counts at most one value for two characters of the JSON.
+    if len(json_text) > 2 * max(FREE_VALUES, MAX_EXPANSION * len(text)):
         return as_json
     return min(as_json, text, key=estimate_tokens)
 
 
-def _text(data: Any, options: WriteOptions) -> str:
-    return "".join(Encoder(options).document(data))
+def _object(value: Record) -> _Form | None:
+    if any(not key or "*" in key or "\\" in key for key in value):  # Such keys take no plain mark.
+        return None
+    forms = [_field(key, item) for key, item in value.items()]
+    fields = {key: item for form in forms for key, item in form.fields.items()}
+    gain = sum([form.gain - costs.INDENT for form in forms])
+    return _Form(fields, gain, any(form.shares for form in forms))
 
 
-def _choose(value: Any, level: int) -> _Choice:
-    if type(value) not in CONTAINERS or not value:
-        return _Choice(value)
-    choices = [_Choice(Json(value))]
-    if type(value) is dict:
-        if level < LOOK_AHEAD:
-            fields = {key: _choose(item, level + 1) for key, item in value.items()}
-            gain = sum([field.gain - costs.INDENT for field in fields.values()])
-            choices.append(_Choice({key: field.plan for key, field in fields.items()}, gain))
-    elif len(value) > 1 and set(map(type, value)) == {dict}:
-        choices.append(_lines(value))
-    return max(choices, key=lambda choice: choice.gain)
+def _field(key: str, value: Any) -> _Form:
+    if type(value) not in CONTAINERS:
+        return _Form({key: value})
+    if type(value) is not dict:
+        form = _records(key, value)
+    elif form := _object(value):
+        form = form._replace(fields={key: form.fields})
+    return form if form and form.gain > 0 else _Form({key + "*": _json(value)})
 
 
-def _lines(records: Sequence[Record]) -> _Choice:
-    shared, own = _split(records)
-    gain = estimate_tokens(write_json(records)) - estimate_tokens(write_json([shared, own]))
-    gain -= _HEADER + 2 * len(records)
-    columns = Column(_NO_CELL, 0, [EMPTY] * len(own)), Column(REST, 0, own)
-    return _Choice(Grid(columns, gain, shared), gain)
+def _records(key: str, records: Sequence[Any]) -> _Form | None:
+    """Write records as a narrow table, or else as JSON below the fields that they share."""
+    if set(map(type, records)) != {dict}:
+        return None
+    shared, own, gain = _split(records)
+    above = {key + SHARED_MARK: _json(shared)} if shared else {}
+    # Above a table, <a> in a string would be a pattern.
+    if _is_narrow_table(own) and not HOLE.search(write_json(shared)):
+        gain += (len(own) - 1) * sum(map(costs.text_cost, own[0]))
+        return _Form(above | {key: own}, gain, bool(shared))
+    return _Form(above | {key + "*": _json(own)}, gain, True) if shared else None
 
 
-def _split(records: Sequence[Record]) -> tuple[Record, list[Record]]:
-    """Return the fields that records share, and what is left of each record."""
+def _is_narrow_table(records: Sequence[Record]) -> bool:
+    first = records[0]
+    is_narrow = len(first) <= _WIDEST_TABLE and is_inline(first.values())
+    return is_narrow and not any(map(looks_marked, first)) and bool(table_fields(records))
+
+
+def _split(records: Sequence[Record]) -> _Split:
+    """Take out the fields that all records share, if that saves enough."""
+    shared, own, _ = _take_shared(records)
+    if shared and all(own):  # A record that is left as {} would look empty.
+        gain = estimate_tokens(write_json(records)) - estimate_tokens(write_json([shared, own]))
+        if gain >= _WORTH_SHARING:
+            return _Split(shared, own, gain)
+    return _Split({}, records)
+
+
+def _take_shared(records: Sequence[Record]) -> _Split:
     shared: Record = {}
     own = list(map(dict, records))
     for key in records[0]:
-        if key == _NO_CELL.key or not all(key in record for record in records):
+        if key.endswith(SHARED_MARK) or not all(key in record for record in records):
             continue
         values = [record[key] for record in records]
         if set(map(type, values)) == {dict} and any(values):
-            inner, rests = _split(values)
+            inner, rests, _ = _take_shared(values)
             if inner:
                 shared[key] = inner
                 for record, rest in zip(own, rests, strict=True):
@@ -99,13 +128,32 @@ def _split(records: Sequence[Record]) -> tuple[Record, list[Record]]:
                         record[key] = rest
                     else:
                         del record[key]
-            continue
-        texts = list(map(write_json, values))
-        [(usual, times)] = Counter(texts).most_common(1)
-        would_merge = usual.startswith('{"')
-        if times >= _USUAL * len(records) and not (would_merge or HOLE.search(usual)):
-            shared[key] = values[texts.index(usual)]
-            for record, text in zip(own, texts, strict=True):
-                if text == usual:
-                    del record[key]
-    return shared, own
+        elif len(values) > 1 and _are_equal(values):
+            shared[key] = values[0]
+            for record in own:
+                del record[key]
+        elif items := _pooled_records(values):
+            inner, rests, _ = _split(items)
+            if inner:
+                shared[key + SHARED_MARK] = inner
+                unplaced = iter(rests)
+                for record in own:
+                    record[key] = list(islice(unplaced, len(record[key])))
+    return _Split(shared, own)
+
+
+def _are_equal(values: Sequence[Any]) -> bool:
+    first = write_json(values[0])  # Python holds that 1 == True.
+    return all(write_json(value) == first for value in values)
+
+
+def _pooled_records(values: Sequence[Any]) -> list[Record]:
+    """Return the items of all the values, if they are arrays of nothing but records."""
+    if not set(map(type, values)) <= {list, tuple}:
+        return []
+    items = [item for value in values for item in value]
+    return items if set(map(type, items)) == {dict} else []
+
+
+def _json(value: Any) -> Verbatim:
+    return Verbatim(f": {write_json(value, one_line=True)}")

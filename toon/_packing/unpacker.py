@@ -9,6 +9,7 @@ from toon._errors import Fault, ToonDecodeError, excerpt
 from toon._json import JsonReader, is_deeper
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
 from toon._packing.definitions import Definitions, measure
+from toon._packing.json_records import add_to_each
 from toon._packing.marks import (
     JSON_STARTS,
     REST,
@@ -38,7 +39,7 @@ class Unpacker(Decoder):
         self.json = JsonReader(options.parse_float, options.parse_int, options.strict)
         self.names: Definitions | None = None  # Only dense text has them.
         self.cell = self.scalar  # Less the hook for integers, in dense text.
-        self.shared: Any = None  # For the table on the current line.
+        self.shared: Any = None  # For the records on the current line.
         if self.line.depth == 0 and self.line.text.startswith(SWITCH):
             try:
                 self.preamble(self.line.text.removeprefix(SWITCH))
@@ -101,10 +102,10 @@ class Unpacker(Decoder):
         if isinstance(rest, Header) or not rest:
             raise Fault(f"{excerpt(name)} is marked as JSON, so JSON must follow its colon")
         if self.names and (table := read_shared_mark(name)) is not None:
-            return self.table_after_shared(table, rest)
+            return self.records_after_shared(table, rest)
         return key, _Json(rest)
 
-    def table_after_shared(self, key: str, text: str) -> tuple[str, Header]:
+    def records_after_shared(self, key: str, text: str) -> tuple[str, Header | str]:
         line = self.line
         shared, depth, number, source = (
             self.json_cell(text, 1),
@@ -113,19 +114,28 @@ class Unpacker(Decoder):
             line.source,
         )
         self.advance()
-        if line.depth == depth != END and line.text.endswith("}:"):
-            name, header = super().split_field(line.text)
-            if read_key_mark(name) == (key, False) and isinstance(header, Header) and header.fields:
-                check_shared(self.marks(header.fields, 1), shared)
-                self.shared = shared
-                return key, header
-        fault = Fault(f"the table {excerpt(key)} must follow the fields that its records share")
+        if line.depth == depth != END and line.text.endswith(("}:", "]")):
+            name, rest = super().split_field(line.text)
+            self.shared = shared
+            if not isinstance(rest, Header):
+                if read_key_mark(name) == (key, True):
+                    check_shared((), shared)
+                    return key, _Json(rest)
+            elif read_key_mark(name) == (key, False) and rest.fields:
+                check_shared(self.marks(rest.fields, 1), shared)
+                return key, rest
+        fault = Fault(f"the records of {excerpt(key)} must follow the fields that they share")
         raise fault.on_line(number, source)
 
     def value(self, token: str, level: int) -> Any:
-        if type(token) is _Json:
-            return self.finished(self.json_cell(token, level))
-        return super().value(token, level)
+        if type(token) is not _Json:
+            return super().value(token, level)
+        value, shared, self.shared = self.json_cell(token, level), self.shared, None
+        if shared is not None:
+            add_to_each(value, shared, self.count_values)
+            if is_deeper(value, MAX_DEPTH - level + 1):
+                raise Fault(TOO_DEEP)
+        return self.finished(value)
 
     def json_cell(self, token: str, level: int) -> Any:
         token = value = token.strip(" ")
