@@ -2,15 +2,18 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
+from toon._json import write_json
 from toon._paths import Steps, format_path
 
 Leaf: TypeAlias = tuple[Steps, Any]
 _LONGEST_ANSWER = 120  # Characters. Copying a long text tests no reading.
 _MOST_MATCHES = 8
+_EXCERPT_ITEMS = 8
+_CUT_MARK = "…"  # Where a budget has cut a value. That is no data to ask about.
 
 
 class Question(NamedTuple):
@@ -19,14 +22,33 @@ class Question(NamedTuple):
     answer: Any
 
 
-def draw_questions(value: Any, count: int, rng: Random) -> list[Question]:
-    """A sixth ask for all records that meet a condition. Of the rest, half ask for odd values."""
-    leaves = [leaf for leaf in _leaves(value, ()) if len(_spelled(leaf[1])) <= _LONGEST_ANSWER]
-    columns: dict[Steps, list[Leaf]] = defaultdict(list)
-    for steps, leaf in leaves:
-        columns[tuple(0 if type(step) is int else step for step in steps)].append((steps, leaf))
-    records = _Records(value)
-    questions = _some(records.conditions(), count // 6, rng)
+def draw_excerpt(value: Any, characters: int, rng: Random) -> Any:
+    """Keep the start of each array, and as many fields as fit, the same ones in every record."""
+
+    def cut(value: Any, column: Steps, kept: Container[Steps] | None) -> Any:
+        if type(value) is list:
+            return [cut(item, (*column, 0), kept) for item in value[:_EXCERPT_ITEMS]]
+        if type(value) is not dict:
+            return value
+        keys = [key for key in value if kept is None or (*column, key) in kept]
+        return {key: cut(value[key], (*column, key), kept) for key in keys}
+
+    value = cut(value, (), None)
+    columns, main = _columns(_leaves(value, ())), _Records(value)
+    short = [steps for steps, leaves in columns.items() if all(map(_is_short, leaves))]
+    label = [(*main.steps, 0, *main.label)] if main.label else []
+    kept: set[Steps] = set()
+    for steps in label + _some(short, len(short), rng):
+        more = kept | {steps[: end + 1] for end in range(len(steps))}
+        if len(write_json(cut(value, (), more))) <= characters:
+            kept = more
+    return cut(value, (), kept)
+
+
+def draw_questions(value: Any, count: int, rng: Random, lists: bool = True) -> list[Question]:
+    """A sixth ask for lists of the records that match. Of the rest, half ask for odd values."""
+    columns, records = _columns(filter(_is_short, _leaves(value, ()))), _Records(value)
+    questions = _some(records.conditions(), count // 6, rng) if lists else []
     unusual = [odd for column in columns.values() if (odd := _unusual(column))]
     asked = dict.fromkeys(_spread(unusual, (count - len(questions)) // 2, rng), "unusual")
     others = [[leaf for leaf in column if leaf not in asked] for column in columns.values()]
@@ -93,8 +115,20 @@ def _leaves(value: Any, steps: Steps) -> Iterator[Leaf]:
     if isinstance(value, dict | list):
         for step, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _leaves(item, (*steps, step))
-    else:
+    elif _CUT_MARK not in f"{steps}{value}":
         yield steps, value
+
+
+def _is_short(leaf: Leaf) -> bool:
+    return len(_spelled(leaf[1])) <= _LONGEST_ANSWER
+
+
+def _columns(leaves: Iterable[Leaf]) -> dict[Steps, list[Leaf]]:
+    """Group the leaves whose paths differ only in their indexes."""
+    columns = defaultdict(list)
+    for steps, leaf in leaves:
+        columns[tuple(0 if type(step) is int else step for step in steps)].append((steps, leaf))
+    return columns
 
 
 def _arrays(value: Any, steps: Steps) -> Iterator[tuple[Steps, list[Any]]]:

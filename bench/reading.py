@@ -14,10 +14,10 @@ from typing import Any
 
 import toon
 from bench.common import load_documents, print_table
-from bench.questions import Question, draw_questions, is_right
+from bench.questions import Question, draw_excerpt, draw_questions, is_right
 from bench.readers import anthropic_reader, openai_reader
 
-_FORMATS: Any = ("json-compact", "toon", "toon-packed", "toon-dense")
+_FORMATS = ("json-compact", "toon", "toon-packed", "toon-dense", "toon-small")
 _KINDS = ("value", "unusual", "all")
 _TASK = """\
 Answer from the data above. In a path, [0] is an array's first element. Reply with one JSON object
@@ -35,27 +35,47 @@ def main(argv: Sequence[str] | None = None) -> None:
     writing.add_argument("--seed", type=int, default=1)
     writing.add_argument("--questions", type=int, default=24, help="for each file")
     writing.add_argument("--max-tokens", type=int, default=15_000, help="of a file's compact JSON")
+    writing.add_argument(
+        "--excerpt",
+        type=int,
+        metavar="CHARACTERS",
+        help="instead, cut each array to eight items, and drop fields at random to fit this size",
+    )
+    writing.add_argument("--no-lists", action="store_true", help="ask only for single values")
     asking.add_argument("model")
-    asking.add_argument("--base-url", help="of an OpenAI-compatible server; by default, Anthropic")
+    where = asking.add_mutually_exclusive_group()
+    where.add_argument("--base-url", help="of an OpenAI-compatible server; by default, Anthropic")
+    where.add_argument(
+        "--local",
+        choices=("float32", "int8"),
+        help="run the model here, in this precision; it is a folder or a name on Hugging Face",
+    )
     args = parser.parse_args(argv)
     if args.command == "write":
-        write(args.folder, load_documents(args.paths), args.seed, args.questions, args.max_tokens)
-    elif args.command == "ask":
-        url = args.base_url
-        ask(args.folder, openai_reader(args.model, url) if url else anthropic_reader(args.model))
-    else:
+        write(args.folder, load_documents(args.paths), args)
+    elif args.command == "grade":
         grade(args.folder)
+    elif args.local:
+        ask(args.folder, _local_reader(args.folder, args.model, args.local == "int8"))
+    else:
+        url = args.base_url
+        reader = openai_reader(args.model, url) if url else anthropic_reader(args.model)
+        ask(args.folder, lambda sheet: reader(sheet.read_text("utf-8")))
 
 
-def write(folder: Path, documents: dict[str, Any], seed: int, count: int, max_tokens: int) -> None:
+def write(folder: Path, documents: dict[str, Any], args: argparse.Namespace) -> None:
     key = {}
     for name, whole in documents.items():
         name = re.sub(r"\W", "_", name)
-        value = json.loads(toon.view(whole, "json-compact", max_tokens=max_tokens).text)
-        key[name] = draw_questions(value, count, Random(f"{seed} {name}"))
+        seed = f"{args.seed} {name}"
+        if args.excerpt:
+            value = draw_excerpt(whole, args.excerpt, Random(seed))
+        else:
+            value = json.loads(toon.view(whole, "json-compact", max_tokens=args.max_tokens).text)
+        key[name] = draw_questions(value, args.questions, Random(seed), not args.no_lists)
         questions = "\n".join(f"{n}. {each.text}" for n, each in enumerate(key[name], 1))
         for format in _FORMATS:
-            data = toon.render(value, format, legend=True)
+            data = _render(value, format)
             fence = "`" + max(re.findall("`+", data + " ``"), key=len)
             sheet = (
                 f"{fence}{format.partition('-')[0]}\n{data}\n{fence}\n\n{_TASK}\n\n{questions}\n"
@@ -65,23 +85,46 @@ def write(folder: Path, documents: dict[str, Any], seed: int, count: int, max_to
     (folder / "key.json").write_text(json.dumps(key))
 
 
-def ask(folder: Path, reader: Callable[[str], str]) -> None:
+def _render(value: Any, format: Any) -> Any:
+    if format == "toon-small":
+        return toon.render(value, "auto", reader="small")
+    return toon.render(value, format, legend=True)
+
+
+def ask(folder: Path, reader: Callable[[Path], str]) -> None:
     for sheet in sorted(folder.glob("*/*.md")):
         if not (answer := sheet.with_suffix(".answer")).exists():  # So a run can be resumed.
-            answer.write_text(reader(sheet.read_text("utf-8")), "utf-8")
+            answer.write_text(reader(sheet), "utf-8")
+
+
+def _local_reader(folder: Path, model: str, int8: bool) -> Callable[[Path], str]:
+    key = _key(folder)
+    if any(question.kind == "all" for questions in key.values() for question in questions):
+        raise SystemExit("--local checks only single values, so write the sheets with --no-lists")
+    try:
+        from bench.local_reader import LocalReader
+    except ImportError as error:
+        raise SystemExit(f'--local needs {error.name}: pip install -e ".[reading]"') from None
+    try:
+        reader = LocalReader(model, int8)
+    except OSError as error:
+        raise SystemExit(f"cannot load the model {model}: {error}") from None
+    return lambda sheet: json.dumps(
+        dict(enumerate(reader.answer(_data(sheet), key[sheet.stem]), 1))
+    )
 
 
 def grade(folder: Path) -> None:
-    key, rows = json.loads((folder / "key.json").read_bytes()), []
+    key, rows = _key(folder), []
     for format in _FORMATS:
         asked: Counter[str] = Counter()
         right: Counter[str] = Counter()
         tokens = 0
         for file in sorted((folder / format).glob("*.answer")):
             answers = _answers(file)
-            tokens += toon.count_tokens(file.with_suffix(".md").read_text("utf-8").split(_TASK)[0])
-            for number, fields in enumerate(key[file.stem], 1):
-                question, given = Question(*fields), answers.get(str(number), "(no answer)")
+            tokens += toon.count_tokens(_data(file.with_suffix(".md")))
+            for number, question in enumerate(key[file.stem], 1):
+                given = answers.get(str(number), "(no answer)")
                 asked[question.kind] += 1
                 if is_right(question, given):
                     right[question.kind] += 1
@@ -101,6 +144,15 @@ def grade(folder: Path) -> None:
         "right",
     ]
     print_table("Right answers", header, rows)
+
+
+def _key(folder: Path) -> dict[str, list[Question]]:
+    key = json.loads((folder / "key.json").read_bytes())
+    return {name: [Question(*fields) for fields in questions] for name, questions in key.items()}
+
+
+def _data(sheet: Path) -> str:
+    return sheet.read_text("utf-8").rpartition(f"\n\n{_TASK}")[0]
 
 
 def _answers(file: Path) -> dict[str, Any]:

@@ -1,13 +1,16 @@
 import json
 import re
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import toon
 from bench import budgets, reading
+from bench.questions import draw_excerpt, draw_questions
 from tests.support import package
 
 ROWS = [
@@ -88,7 +91,7 @@ def test_a_faultless_reader_gets_all_right(sheets, server, capsys, api):
     flags = ["--base-url", f"{server}/v1"] if api == "openai" else package("anthropic") and []
     reading.main(["ask", "sheets", "a-model", *flags])
     reading.main(["grade", "sheets"])
-    assert capsys.readouterr().out.count("100.0%") == 4
+    assert capsys.readouterr().out.count("100.0%") == 5
 
 
 def test_a_wrong_type_and_a_missing_answer_are_wrong(sheets, capsys):
@@ -99,6 +102,28 @@ def test_a_wrong_type_and_a_missing_answer_are_wrong(sheets, capsys):
     (sheets / "toon/data.answer").write_text(json.dumps(answers))
     reading.main(["grade", "sheets"])
     assert "83.3%" in capsys.readouterr().out
+
+
+def test_an_excerpt_fits_and_keeps_the_same_fields_in_each_record():
+    rows = [{f"field{k}": n * k for k in range(20)} | {"id": f"r{n}"} for n in range(30)]
+    excerpt = draw_excerpt({"rows": rows}, 600, Random(1))["rows"]
+    assert 500 < len(json.dumps({"rows": excerpt}, separators=",:")) <= 600
+    assert "id" in excerpt[0]
+    assert excerpt == [{key: row[key] for key in excerpt[0]} for row in rows[:8]]
+
+
+def test_no_question_is_about_a_cut_mark():
+    rows = [row | {"by": "…", "tags": ["a", "… 3 more"]} for row in ROWS]
+    assert "…" not in str(draw_questions(rows, 100, Random(1)))
+
+
+def test_a_local_reader_refuses_lists_and_names_what_to_install(sheets, monkeypatch):
+    with pytest.raises(SystemExit, match="--no-lists"):
+        reading.main(["ask", "sheets", "a-model", "--local", "int8"])
+    reading.main(["write", "sheets", "data.json", "--no-lists"])
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(SystemExit, match=r"needs torch: pip install .*\[reading]"):
+        reading.main(["ask", "sheets", "a-model", "--local", "int8"])
 
 
 def test_a_server_that_fails_is_named(sheets, server):
