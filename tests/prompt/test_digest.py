@@ -15,7 +15,7 @@ PLACES = r"((?: ?\[\d+\](?: offset=\d+)?)*)(?: etc\.)?"
 KINDS = {
     "null": lambda v: v is None,
     "empty": lambda v: v in ("", [], {}),
-    "no date": lambda v: type(v) is str and v != "" and not v.startswith("2026-"),
+    "not a date": lambda v: type(v) is str and v != "" and not v.startswith("2026-"),
     "text": lambda v: type(v) is str,
     "int": lambda v: type(v) is int,
     "number": lambda v: type(v) in (int, float),
@@ -74,7 +74,7 @@ def found_at(rows, name):
     found, gaps = rows, []
     for step in re.findall(r"\w+|\[\*\]", name):
         if step == "[*]":
-            found = [(at, item) for at, v in found if type(v) is list for item in v]
+            found, gaps = [(at, item) for at, v in found if type(v) is list for item in v], []
         else:
             gaps = [at for at, v in found if type(v) is dict and step not in v]
             found = [(at, v[step]) for at, v in found if type(v) is dict and step in v]
@@ -90,8 +90,9 @@ def value_of(text):
 
 def recount(clause, rows):
     """Check one clause, and yield the kind of each phrase in it."""
-    name, _, rest = clause.partition(" ")
+    name, total, rest = re.fullmatch(r"(\S+) (?:\(of (\d+)\) )?(.*)", clause).groups()
     found, gaps = found_at(rows, name)
+    assert "[*]" not in name or len(found) + len(gaps) == int(total or len(rows)), clause
     offsets = {at: offset for offset, (at, _) in enumerate(rows)}
     distinct = {(type(v) is bool, repr(v) if type(v) in (dict, list) else v) for _, v in found}
     listed = 0
@@ -112,7 +113,7 @@ def recount(clause, rows):
     for phrase in rest.split(", "):
         if match := re.fullmatch(rf"(\S+) {PLACES} to (\S+) {PLACES}( items)?", phrase):
             kinds = (list,) if match[5] else (str,) if match[1][4:5] == "-" else (int, float)
-            own = [(at, v) for at, v in found if type(v) in kinds and not KINDS["no date"](v)]
+            own = [(at, v) for at, v in found if type(v) in kinds and not KINDS["not a date"](v)]
             own = [(at, v) for at, v in own if v != ""]
             own = [(at, len(v)) for at, v in own] if match[5] else own
             for pick, text, places in ((min, match[1], match[2]), (max, match[3], match[4])):
@@ -120,7 +121,7 @@ def recount(clause, rows):
                 true = [at for at, v in own if v == value_of(text)]
                 check(true, len(true), places)
             yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
-        elif match := re.fullmatch(rf"(\w+|no date) in (\d+){PLACES}(?:: \S+)?", phrase):
+        elif match := re.fullmatch(rf"(\w+|not a date) in (\d+){PLACES}(?:: \S+)?", phrase):
             if match[1] == "differs":
                 usual = max((v for _, v in found), key=[v for _, v in found].count)
                 true = [at for at, v in found if v != usual]
@@ -151,7 +152,9 @@ def test_every_fact_agrees_with_a_plain_recount():
         line = re.search(r"^# all (\d+) records(?: that match)?: (.*)", page.text, re.MULTILINE)
         assert toon.count_tokens(line[0]) <= budget / 4
         assert int(line[1]) == len(chosen)
-        clauses, _, shared = line[2].partition("same in all: ")
+        clauses, _, shared = (
+            line[2].removesuffix("; other fields not described").partition("same in all: ")
+        )
         for clause in filter(None, clauses.split("; ")):
             seen.update(recount(clause, chosen))
         for name, text in re.findall(r"(\S+) (\S+?)(?:, |$)", shared):
@@ -160,7 +163,7 @@ def test_every_fact_agrees_with_a_plain_recount():
             assert all(exact(v) == value_of(text) for _, v in found), (seed, name)
             seen.add("same")
     assert seen >= {"count", "only in", "range", "dates", "sizes", "absent", "null", "empty"}
-    assert seen >= {"other", "distinct", "same", "differs", "text", "no date"}
+    assert seen >= {"other", "distinct", "same", "differs", "text", "not a date"}
 
 
 @pytest.mark.parametrize("format", ["toon", "toon-packed", "auto"])
@@ -191,6 +194,20 @@ def test_odd_records_come_before_other_facts_in_a_wide_table():
     assert "a.b[*] true 399, false 1 [350]" in line
     assert "n59 -1000000 [360]" in line
     assert "absent in 1 [370]" in line
+
+
+def test_a_digest_says_when_it_passes_over_fields():
+    wide = [{f"n{k}": n * k for k in range(1, 60)} for n in range(400)]
+    assert digest_of(wide).endswith("; other fields not described")
+    assert "other fields" not in digest_of(jobs())
+
+
+def test_records_that_are_all_shown_in_part_get_a_digest_unless_only_texts_are_cut():
+    rows = [{"id": n, "body": "word " * 900} for n in range(5)]
+    assert not digest_of(rows)
+    assert "z 0 [0] to 4 [4]" in digest_of(
+        [r | dict.fromkeys(range(400)) | {"z": r["id"]} for r in rows]
+    )
 
 
 def test_one_record_that_is_odd_in_many_ways_leaves_room_for_another():

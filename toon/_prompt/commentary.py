@@ -65,7 +65,10 @@ class Commentary:
         largest = sorted(sizes, key=lambda steps: -sizes[steps])[:_MOST_DIGESTS]
         largest = [steps for steps in largest if 8 * sizes[steps] >= sizes[largest[0]]]
         room = layout.budget // 4 if layout else _DIGEST_TOKENS
-        lines = [self.digest(steps, room // len(largest), len(largest) > 1) for steps in largest]
+        whole = sum(sizes[steps] for steps in largest) or 1
+        lines = [
+            self.digest(steps, room * sizes[steps] // whole, len(largest) > 1) for steps in largest
+        ]
         return [*filter(None, lines)]
 
     def digest_of(self, steps: Steps, room: int, is_one_of_several: bool) -> str:

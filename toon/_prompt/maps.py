@@ -14,6 +14,8 @@ _SAMPLE = 1000  # Entries.
 
 def keys_are_data(objects: Sequence[dict[str, Any]], is_likely: bool = False) -> bool:
     """Judge the objects that stand at one path. Where a map `is_likely`, a short one will do."""
+    if len(objects) > 2 and objects[0].keys() == objects[1].keys() == objects[-1].keys() != set():
+        return False  # However odd they look, keys that recur are the columns of a table.
     kinds: set[str] = set()
     keys: set[str] = set()
     values = []

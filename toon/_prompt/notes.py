@@ -42,10 +42,11 @@ def part_shown(selection: Selection, steps: Steps, extent: Extent) -> str:
     return _about(path_of(selection, steps), f"{part} of {whole}")
 
 
-def marks_explained(ask: str, has_texts: bool) -> str:
+def marks_explained(ask: str, has_texts: bool = False, hides_columns: bool = False) -> str:
     """`ask` gets one of the values that are cut."""
-    signs = f"{MARK} marks a cut" + f" ({MARK}+N: N more characters)" * has_texts
-    return f"{signs}; to read one, {ask}" if ask else signs
+    note = f"{MARK} marks a cut" + f" ({MARK}+N: N more characters)" * has_texts
+    note += ", which may hold a key that looks absent" * hides_columns
+    return f"{note}; to read one, {ask}" if ask else note
 
 
 def digest_head(selection: Selection, steps: Steps, facts: Facts, is_one_of_several: bool) -> str:

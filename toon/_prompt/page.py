@@ -120,12 +120,21 @@ class Page:
     def marks_explained(self, unnamed: list[Steps], detail: Detail) -> str:
         selection = self.selection
         if detail < Detail.EXPLAINED or selection.counting:
-            return notes.marks_explained("", False)
-        has_texts = any(type(at(selection.data, steps)) is str for steps in unnamed)
+            return notes.marks_explained("")
+        kinds = {type(at(selection.data, steps)) for steps in unnamed}
+        # A packed table calls a key absent from the records that do not show it.
+        hides_columns = self.writer.packs and any(
+            self.parts[steps]
+            and int in map(type, steps)
+            and type(at(selection.data, steps)) is dict
+            for steps in unnamed
+        )
         example = max(unnamed, key=lambda steps: self.parts[steps] == 0 or len(steps) > 1)
         path = path_of(selection, example)
         ask = spell_arguments({"path": path} if path else {"offset": self.cut(example).kept})
-        return notes.marks_explained(f"{self.writer.call or 'use'} {ask}", has_texts)
+        return notes.marks_explained(
+            f"{self.writer.call or 'use'} {ask}", str in kinds, hides_columns
+        )
 
     def write(self) -> "Page":
         selection = self.selection

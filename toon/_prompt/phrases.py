@@ -49,7 +49,7 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
     ends = facts.numbers.ends or dates
     is_mixed = bool(kinds["text"] and facts.numbers.ends)
     are_repeated = 0 < 2 * len(counts) <= max(facts.count, 2)
-    is_listed = are_repeated and (not ends or is_mixed or len(counts) <= (1 if dates else _FEW))
+    is_listed = are_repeated and (not ends or is_mixed or len(counts) <= (2 if dates else _FEW))
     is_listed = is_listed and not (kinds["object"] or kinds["array"])
     listed = facts.values and is_listed and _of_counts(counts, facts.values.places)
     if listed:
@@ -58,7 +58,7 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
     if has_range:
         yield _of_range(ends, facts.count)
     if dates and not listed and (others := facts.not_dates):
-        phrase = _how_many("no date", others.count, facts.count, others.places)
+        phrase = _how_many("not a date", others.count, facts.count, others.places)
         only = "".join(f": {spell_value(value)}" for value in others.only_value())
         yield phrase._replace(text=phrase.text + only)
     if not kinds["object"] and len(sizes := facts.sizes.ends) > 1 and sizes[-1].value > 1:
@@ -111,8 +111,9 @@ def _of_counts(counts: Counter[Any], places: dict[Any, Any]) -> Phrase | None:
     if not texts:
         return Phrase(f"{len(counts)} distinct values", 1.5) if len(counts) > 1 else None
     words = _with_counts([(text, counts[value]) for value, text in texts.items()])
+    seldom = [value for value in texts if counts[value] <= MOST_PLACES]
     for at, value in enumerate(texts):
-        if (value in rare or counts[value] <= 3) and value in places:
+        if (value in rare or (value in seldom and len(seldom) <= 2)) and value in places:
             words[at] += f" {_places(places[value], counts[value])}"
     if others := len(counts) - len(texts):
         words.append(f"{others} other value{'s' * (others > 1)}")
