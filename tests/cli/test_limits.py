@@ -21,11 +21,12 @@ HUGE = "9" * 20
         ("", VALUES + json.dumps("x" * 3000)),
         ("-f json", VALUES),
         ("--pack", VALUES),
+        ("--sort a --max-tokens 200", VALUES),
         ("-d", TABLE),
         ("--repair", TABLE),
         ("-d -f jsonl", "[2]{a}:\n  1\n  " + "x" * 3000),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_would_be_held_beyond_the_size_limit_is_refused(run, args, text):
     Path("in").write_text(text)
@@ -45,6 +46,12 @@ def test_what_would_be_held_beyond_the_size_limit_is_refused(run, args, text):
 def test_a_stream_has_no_size_limit(run, args, text):
     status, out, _ = run(*args.split(), "--max-size", "40", input=text)
     assert (status, out.count("some text")) == (0, text.count("some text"))
+
+
+@pytest.mark.parametrize("args", ["--offset -1", "--sort -a --limit 1", "--count-by a"])
+def test_a_stream_of_which_little_is_kept_has_no_size_limit(run, args):
+    status, out, _ = run(*args.split(), "--max-size", "40", "-f", "jsonl", input=VALUES)
+    assert (status, out.count("some text")) == (0, 1)
 
 
 def test_the_limit_is_one_gibibyte_and_a_file_beyond_it_is_not_read(run):

@@ -93,7 +93,7 @@ class Printer:
             return not self.can_stream(format)
         if request.count_by or request.limit is not None:
             return False
-        return bool(request.sort) or not request.max_tokens
+        return bool(request.sort) or not (request.max_tokens or request.offset < 0)
 
     def counter(self, format: str) -> "TokenCounter":
         """A vocabulary takes long to load, so the config's is not loaded just for a summary."""
