@@ -191,3 +191,35 @@ def test_narrow_floats_in_polars_and_pyarrow():
     pl, pa = package("polars"), package("pyarrow")
     assert toon.dumps(pl.Series([0.1, None], dtype=pl.Float32)) == "[2]: 0.1,null"
     assert toon.dumps(pa.array([[0.1]], pa.list_(pa.float32()))) == "[1]:\n  - [1]: 0.1"
+
+
+def test_a_multi_index_is_an_array_of_its_labels():
+    index = package("pandas").MultiIndex.from_tuples([(1, "a"), (2, None)], names=["n", "s"])
+    assert toon.loads(toon.dumps(index)) == [[1, "a"], [2, None]]
+
+
+def test_an_arrow_time_keeps_its_nanoseconds():
+    arrow = package("pyarrow")
+    times = arrow.array([10**9 + 1, None], arrow.time64("ns"))
+    assert toon.loads(toon.dumps(times)) == ["00:00:01.000000001", None]
+
+
+FAR = 2**40  # In seconds, the year 36812.
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "path"),
+    [
+        ("pyarrow", lambda pa: pa.array([0, 1, FAR, 2], pa.timestamp("s")), "v[2]"),
+        ("pyarrow", lambda pa: pa.table({"t": pa.array([0, FAR], pa.timestamp("s"))}), "v[1].t"),
+        ("pyarrow", lambda pa: pa.scalar(FAR, pa.timestamp("s")), "v"),
+        ("pyarrow", lambda pa: pa.array([[0], [FAR]], pa.list_(pa.timestamp("s"))), "v[1]"),
+        ("pyarrow", lambda pa: pa.array([2**62], pa.duration("s")), "v[0]"),
+        ("polars", lambda pl: pl.DataFrame({"t": [0, 2**24]}).cast(pl.Date), "v[1].t"),
+        ("polars", lambda pl: pl.Series([2**30]).cast(pl.Date), "v"),
+    ],
+)
+def test_a_cell_that_python_cannot_hold_is_refused_at_its_path(name, make, path):
+    with pytest.raises(toon.ToonEncodeError, match="Python cannot hold") as caught:
+        toon.dumps({"v": make(package(name))})
+    assert caught.value.path == path

@@ -7,7 +7,7 @@ from math import isfinite
 from typing import Any
 
 from toon import _native
-from toon._values.kinds import distinct
+from toon._values.kinds import Unreadable, distinct
 from toon._values.quantities import iso_duration
 
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -35,7 +35,20 @@ def _iso_times(ticks: Callable[[], Any], unit: str, zone: Any) -> list[str | Non
     return _native.iso_times(ticks(), _PER_SECOND[unit], zone is not None)
 
 
+def _listed(column: Any, method: str) -> list[Any]:
+    """Call a column's method, on each half if it fails, as it does for the year 10000."""
+    try:
+        return getattr(column, method)()  # type: ignore[no-any-return]
+    except (OverflowError, ValueError) as error:
+        if not (half := len(column) // 2):
+            return [Unreadable(error)] * len(column)
+    return _listed(column[:half], method) + _listed(column[half:], method)
+
+
 def pandas_values(column: Any) -> list[Any]:
+    if hasattr(type(column), "levels"):  # A MultiIndex.
+        levels = map(column.get_level_values, range(column.nlevels))
+        return [*zip(*map(pandas_values, levels), strict=True)]
     dtype = column.dtype
     if hasattr(dtype, "pyarrow_dtype"):
         return arrow_values(sys.modules["pyarrow"].array(column))
@@ -62,7 +75,10 @@ def polars_values(column: Any) -> list[Any]:
         texts := _iso_times(column.to_physical().to_list, dtype.time_unit, dtype.time_zone)
     ):
         return texts
-    values = column.to_list()
+    try:
+        values = _listed(column, "to_list")
+    except sys.modules["polars"].exceptions.PanicException as error:  # As for the year 300000.
+        Unreadable(error).refuse()
     if name in ("Float32", "Float16"):
         return [shortest(value, "f" if name == "Float32" else "e") for value in values]
     if name in ("List", "Array"):
@@ -77,14 +93,14 @@ def polars_values(column: Any) -> list[Any]:
         return [None if n is None else iso_duration(n) for n in column.to_physical()]
     if name == "Time" or (name == "Datetime" and dtype.time_unit == "ns"):
         return list(map(_with_nanoseconds, values, column.dt.nanosecond()))
-    return values  # type: ignore[no-any-return]
+    return values
 
 
 def _with_nanoseconds(moment: Any, nanoseconds: int | None) -> Any:
-    if not nanoseconds or nanoseconds % 1000 == 0:
+    if not nanoseconds or nanoseconds % 1000 == 0 or type(moment) is Unreadable:
         return moment
     seconds, _, rest = moment.isoformat(timespec="microseconds").partition(".")
-    return f"{seconds}.{nanoseconds:09d}{rest[6:]}"
+    return f"{seconds}.{nanoseconds % 10**9:09d}{rest[6:]}"
 
 
 def arrow_values(column: Any) -> list[Any]:
@@ -92,16 +108,25 @@ def arrow_values(column: Any) -> list[Any]:
     is_time = sys.modules["pyarrow"].types.is_timestamp(kind)
     if is_time and (texts := _iso_times(column.cast("int64").to_pylist, kind.unit, kind.tz)):
         return texts
-    values: list[Any] = column.to_pylist()
+    values = _listed(column, "to_pylist")
+    if str(kind) == "time64[ns]":
+        return [*map(_with_nanoseconds, values, column.cast("int64").to_pylist())]
     if kind.num_fields or hasattr(kind, "value_type") or str(kind) in ("float", "halffloat"):
         return [arrow_value(value, kind) for value in values]
     return values
 
 
+def arrow_scalar(scalar: Any) -> Any:
+    try:
+        return arrow_value(scalar.as_py(), scalar.type)
+    except (OverflowError, ValueError) as error:
+        return Unreadable(error)
+
+
 def arrow_value(value: Any, kind: Any) -> Any:
     types = sys.modules["pyarrow"].types
-    if value is None:
-        return None
+    if value is None or type(value) is Unreadable:
+        return value
     if types.is_float32(kind) or types.is_float16(kind):
         return shortest(float(value), "f" if types.is_float32(kind) else "e")
     if types.is_struct(kind):

@@ -24,7 +24,16 @@ from typing import Any, NamedTuple, TypeAlias
 from toon._errors import Fault
 from toon._numbers import too_many_digits
 from toon._values import arrays, columns, frames, models
-from toon._values.kinds import NAME_THEM, Converter, ModelBytes, Unordered, distinct, is_a, is_model
+from toon._values.kinds import (
+    NAME_THEM,
+    Converter,
+    ModelBytes,
+    Unordered,
+    Unreadable,
+    distinct,
+    is_a,
+    is_model,
+)
 from toon._values.quantities import duration, exact_number
 from toon._values.table import Table
 
@@ -106,7 +115,8 @@ _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
     (_named("pandas.api.extensions", "ExtensionArray"), columns.pandas_values),
     (_named("polars", "Series"), columns.polars_values),
     (_named("pyarrow", "Array", "ChunkedArray"), columns.arrow_values),
-    (_named("pyarrow", "Scalar"), lambda scalar: columns.arrow_value(scalar.as_py(), scalar.type)),
+    (_named("pyarrow", "Scalar"), columns.arrow_scalar),
+    (_of(Unreadable), Unreadable.refuse),
     (is_model, _ByType(_for_model)),
     (_is_pydantic_text, str),
     (_with("__dataclass_fields__", "_sa_class_manager"), models.orm_object),

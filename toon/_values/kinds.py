@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from toon._errors import Fault, excerpt
 
@@ -22,6 +22,17 @@ class ModelBytes:
 
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
+
+
+class Unreadable:
+    """Stands for a cell that its package cannot give to Python, until its path is known."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
+
+    def refuse(self) -> NoReturn:
+        cure = "cast its column to text or integers"
+        raise Fault(f"Python cannot hold this value ({self.error}); {cure}") from self.error
 
 
 def set_order(value: Any) -> tuple[int, Any]:
