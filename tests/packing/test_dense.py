@@ -1,5 +1,6 @@
 import json
 import re
+import tracemalloc
 from decimal import Decimal
 from unittest.mock import patch
 
@@ -200,6 +201,49 @@ def test_names_that_multiply_meet_the_expansion_limit():
     names = [f"${n + 1}*: {json.dumps([f'${n}'] * 10)}" for n in range(1, 30)]
     with pytest.raises(toon.ToonDecodeError, match="expands"):
         toon.loads("\n".join(["*: dense $", "$1: x", *names]), unpack=True)
+
+
+def spelled_out_often(form, name, times):
+    """Return a dense text that builds `times` values from one long name."""
+    bodies = {
+        "prefix": f"v[{times}]: " + ",".join(["$1/"] * times),
+        "emoji after": f"v[{times}]: " + ",".join(["$1😀"] * times),
+        "pattern": f'v**: {{"s":"{name}<n>"}}\nv[{times}]{{n}}:' + "\n  1" * times,
+        "definitions": "\n".join(f"${n + 2}: $1/" for n in range(times)),
+        "containers": f"$2*: {json.dumps([{}] * 9000)}\nv[{times}]: " + ",".join(["$2"] * times),
+    }
+    return f"*: dense $\n$1: {name}\n{bodies[form]}"
+
+
+@pytest.mark.parametrize("form", ["prefix", "pattern", "definitions"])
+def test_a_string_that_is_built_counts_by_its_bytes(form):
+    toon.loads(spelled_out_often(form, "x" * 6400, 2600), unpack=True)
+    for text in ((form, "😀" + "x" * 6400), ("emoji after", "x" * 6400)):
+        with pytest.raises(toon.ToonDecodeError, match="expands"):
+            toon.loads(spelled_out_often(*text, 2600), unpack=True)
+
+
+@pytest.mark.parametrize("form", ["prefix", "emoji after", "pattern", "definitions", "containers"])
+def test_a_text_that_expands_too_far_is_refused_before_it_is_built(form):
+    text = spelled_out_often(form, "x" * 150_000, 1000 if form == "pattern" else 8000)
+    text = text.replace("<n>", "<n>😀")
+    tracemalloc.start()
+    try:
+        with pure_python(), pytest.raises(toon.ToonDecodeError, match="expands"):
+            toon.loads(text, unpack=True)
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_text_within_the_limit_is_built_in_full():
+    rows = "\n  $1/|$2" * 3000
+    text = f'*: dense $\n$1: {"x" * 6400}\n$2*: [[1.5]]\nv[3000|]{{a|"b[c]*"}}:{rows}'
+    seen = []
+    with pure_python():
+        value = toon.loads(text, unpack=True, parse_float=lambda text: seen.append(text) or 2)
+    assert value["v"] == [{"a": "x" * 6400 + "/", "b": [{"c": 2}]}] * 3000
+    assert seen == ["1.5"]
 
 
 def test_the_writer_stays_within_the_expansion_limit():

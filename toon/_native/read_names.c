@@ -36,6 +36,10 @@ static PyObject *end_with(Reader *r, Span text)
     if (!append(r, text)) return NULL;
     Py_ssize_t size = r->joined.size;
     r->joined.size = 0;
+    /* One emoji makes a string take four bytes a character. Python counts them exactly. */
+    unsigned char bits = 0;
+    for (Py_ssize_t i = 0; i < size; i++) bits |= (unsigned char)r->joined.at[i];
+    if (bits >= 0x80 && !count_values(r, 1, 3 * size / 64)) return NULL;
     return value_string(r, (Span){r->joined.at, r->joined.at + size});
 }
 

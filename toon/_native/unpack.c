@@ -72,6 +72,8 @@ static bool read_preamble(Reader *r, Span sigil)
     /* A pattern needs an integer's digits, which a hook may not keep. */
     if (sigil.end - sigil.at != 1 || !memchr("$&%!+/", *sigil.at, 6) || r->parse_int) return false;
     r->sigil = *sigil.at;
+    /* Past this, the text is for Python, which counts all of it before it builds much. */
+    if (r->values_left > FREE_VALUES) r->values_left = Py_MAX(FREE_VALUES, r->values_left / 4);
     if (!(r->definitions = PyList_New(0))) return false;
     next_line(r);
     while (r->line.depth == 0 && starts_with_name(r, r->line.text))

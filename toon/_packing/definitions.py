@@ -16,18 +16,24 @@ class _Definition(NamedTuple):
 
 
 class Definitions:
-    def __init__(self, sigil: str, count: Callable[[int], None]) -> None:
+    def __init__(
+        self, sigil: str, count: Callable[[int], None], join: Callable[[list[str]], str]
+    ) -> None:
         self.name_at_start = re.compile(re.escape(sigil) + "[0-9]++").match
         self.count = count
+        self.join = join
         self.known: dict[str, _Definition] = {}
+        self.copy: Callable[[Any], Any] = copied
         self.being_defined = ""
+        self.used = 0  # The weight of the names in that definition.
 
     def define(self, name: str, read: Callable[[], Any]) -> None:
         if name in self.known:
             raise Fault(f"the name {excerpt(name)} is defined twice")
-        self.being_defined = name
+        self.being_defined, self.used = name, 0
         value, self.being_defined = read(), ""
-        self.known[name] = _Definition(value, *measure(value))
+        weight, levels = measure(value)  # It is too light if it holds stand-ins.
+        self.known[name] = _Definition(value, max(weight, self.used), levels)
 
     def spelled_out(self, value: Any, level: int) -> Any:
         """Copy a value with each name in it replaced. `level` is that of the value itself."""
@@ -47,7 +53,8 @@ class Definitions:
         if level + levels - 1 > MAX_DEPTH:
             raise Fault(TOO_DEEP, name)
         self.count(weight)
-        return value + rest if rest else copied(value)
+        self.used += weight
+        return self.join([value, rest]) if rest else self.copy(value)
 
 
 def copied(value: Any) -> Any:

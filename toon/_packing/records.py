@@ -1,6 +1,5 @@
 """Building a record from its cells, by the marks of its header."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -17,14 +16,22 @@ class Digits(str):
 
 
 class Builder:
-    """`default` gives an empty cell's value; `count` is told of values that no cell spells out."""
+    """`default` gives an empty cell's value; `count` is told of values that no cell spells out.
+
+    `join` makes a string from the parts of a pattern.
+    """
 
     def __init__(
-        self, dense: bool, default: Callable[[Mark, int], Any], count: Callable[[int], None]
+        self,
+        dense: bool,
+        default: Callable[[Mark, int], Any],
+        count: Callable[[int], None],
+        join: Callable[[list[str]], str],
     ) -> None:
         self.dense = dense
         self.default = default
         self.count = count
+        self.join = join
 
     def record(self, marks: Sequence[Mark], cells: list[Any], shared: Any, level: int) -> Any:
         record = self.group(marks, cells[::-1], shared, level)
@@ -95,17 +102,16 @@ class Builder:
 
     def filled(self, template: Any, record: dict[str, Any]) -> Any:
         """Copy a shared value, with the record's own cells in its patterns."""
-
-        def text_at(hole: re.Match[str]) -> str:
-            self.count(weight_of_text(text := _text_at(record, hole[1])))
-            return text
-
         self.count(weight_of_text(template) if type(template) is str else 1)
         if type(template) is dict:
             return {key: self.filled(item, record) for key, item in template.items()}
         if type(template) is list:
             return [self.filled(item, record) for item in template]
-        return HOLE.sub(text_at, template) if type(template) is str else template
+        if type(template) is not str or len(parts := HOLE.split(template)) == 1:
+            return template
+        parts[1::2] = cells = [_text_at(record, path) for path in parts[1::2]]
+        self.count(sum(map(weight_of_text, cells)))
+        return self.join(parts)
 
 
 def weight_of_text(text: str) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from toon._codec import END, Decoder, cell_splitter
-from toon._errors import Fault, ToonDecodeError, excerpt
+from toon._codec import END, FREE_VALUES, Decoder, cell_splitter
+from toon._errors import Cure, Fault, ToonDecodeError, cause_and_cure, excerpt
 from toon._json import JsonReader, is_deeper
 from toon._options import MAX_DEPTH, TOO_DEEP, ReadOptions
 from toon._packing.definitions import Definitions, measure
@@ -27,6 +27,8 @@ from toon._packing.marks import (
 from toon._packing.plan import EMPTY
 from toon._packing.records import Builder, Digits, check_shared
 from toon._syntax import Fields, Header, count_leaves, scalar_reader, split_cells, unquote
+
+_BEFORE_TRIAL = FREE_VALUES // 4
 
 
 class _Json(str):
@@ -50,7 +52,7 @@ class Unpacker(Decoder):
         """Read the switch and the names, and bare the root value if it has the sigil's key."""
         if len(sigil) != 1 or sigil not in SIGILS:
             raise Fault(f"expected one of {' '.join(SIGILS)} after {SWITCH.strip()!r}")
-        line, names = self.line, Definitions(sigil, self.count_values)
+        line, names = self.line, Definitions(sigil, self.count_values, self.join)
         self.use_names(names)
         self.advance()
         while line.depth == 0 and (name := names.name_at_start(line.text)):
@@ -78,6 +80,23 @@ class Unpacker(Decoder):
         self.cell = lambda token: names.spelled_out(scalar(token), line.depth + 3)
         self.scalar = lambda token: self.finished(self.cell(token))
         self.cells = lambda text, delimiter: [*map(self.scalar, split_cells(text, delimiter))]
+
+    def count_values(self, n: int) -> None:
+        """Before much is built, learn whether all of the text will stay within the limit."""
+        expansion = self.expansion
+        is_due = expansion.built <= _BEFORE_TRIAL < expansion.built + n
+        if is_due and self.names and expansion.per_byte is not None:
+            _try_out(expansion.lines, self.options)
+        expansion.count(n)
+
+    def join(self, parts: list[str]) -> str:
+        """The parts are counted already, at a byte a character. One emoji makes that four."""
+        if not all(map(str.isascii, parts)):
+            self.count_values(3 * sum(map(len, parts)) // 64)
+        return self.concatenate(parts)
+
+    def concatenate(self, parts: list[str]) -> str:
+        return "".join(parts)
 
     def finished(self, value: Any) -> Any:
         hook = self.options.parse_int
@@ -165,7 +184,7 @@ class Unpacker(Decoder):
         marks, shared, self.shared = self.marks(header.fields, level), self.shared, None
         self.expansion.foresee(self.line.number, _least_weight(marks, shared or {}))
         split, readers = cell_splitter(header, level), self.cell_readers(marks, level + 1)
-        build = Builder(bool(self.names), self.when_empty, self.count_values).record
+        build = Builder(bool(self.names), self.when_empty, self.count_values, self.join).record
 
         def record(text: str) -> Any:
             pairs = zip(readers, split(text), strict=True)
@@ -214,6 +233,31 @@ class Unpacker(Decoder):
         text = mark.default or ""
         is_json = mark.is_json if mark.default is None else is_json_default(text)
         return self.read_json(text, level, text) if is_json else text
+
+
+class _Trial(Unpacker):
+    """Builds small stand-ins for what names and patterns spell out. It never counts too much."""
+
+    def use_names(self, names: Definitions) -> None:
+        super().use_names(names)
+        names.copy = lambda value: None if type(value) in (dict, list) else value
+
+    def count_values(self, n: int) -> None:
+        self.expansion.count(n)
+
+    def concatenate(self, parts: list[str]) -> str:
+        is_pattern = len(parts) > 2  # Its text is a new copy, and nothing else is made from it.
+        return "" if is_pattern else parts[0]
+
+
+def _try_out(lines: Iterable[str], options: ReadOptions) -> None:
+    """Raise the error of a text that expands too far. A stream cannot be read twice."""
+    if isinstance(lines, list):
+        try:
+            _Trial(lines, options._replace(parse_float=None, parse_int=None)).document()
+        except ToonDecodeError as error:  # A stand-in may cause a fault that the text lacks.
+            if cause_and_cure(error)[1] is Cure.LIFT_EXPANSION:
+                raise
 
 
 def _least_weight(marks: Sequence[Mark], shared: dict[str, Any]) -> int:
