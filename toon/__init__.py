@@ -24,6 +24,7 @@ _LAZY = {
     "Repair": "toon._reply",
     "Reply": "toon._reply",
     "ReplyReader": "toon._reply",
+    "Results": "toon._results",
     "Table": "toon._values",
     "View": "toon._prompt",
     "chunks": "toon._prompt",
@@ -44,6 +45,7 @@ __all__ = [
     "Repair",
     "Reply",
     "ReplyReader",
+    "Results",
     "Table",
     "ToonDecodeError",
     "ToonEncodeError",
@@ -81,6 +83,7 @@ if _typing.TYPE_CHECKING:
         view,
     )
     from toon._reply import Repair, Reply, ReplyReader, parse_reply
+    from toon._results import Results
     from toon._schema import template
     from toon._values import Table
 else:

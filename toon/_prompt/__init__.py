@@ -16,7 +16,7 @@ Page      page, commentary, tracing, notes,        The text, and the wording of 
 from toon._formats import FORMATS, READERS, TOON_FORMATS, Format, Reader, check_format
 from toon._prompt.chunking import chunks
 from toon._prompt.comparison import Comparison, compare, compare_plain, draw
-from toon._prompt.cuts import Cut, outermost_arrays
+from toon._prompt.cuts import Cut, outermost_arrays, replaced
 from toon._prompt.outlining import outline, write_outline
 from toon._prompt.page import Page, View
 from toon._prompt.paging import page_of
@@ -52,6 +52,7 @@ __all__ = [
     "outline",
     "page_of",
     "render",
+    "replaced",
     "spell_arguments",
     "view",
     "write_outline",

@@ -1,0 +1,200 @@
+"""What a model first sees of a value, and of a function that is wrapped."""
+
+import asyncio
+import inspect
+import json
+import typing
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import partial, wraps
+
+import pytest
+
+import toon
+from tests.results.model import ROWS, id_in, log, next_call, pages
+from tests.support import payloads, vocabulary
+from toon._formats import FORMATS
+
+
+@dataclass
+class Sale:
+    day: date
+    sum: Decimal
+
+
+class Opaque:
+    def __str__(self):
+        return "a handle"
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (ROWS[:9], toon.render(ROWS[:9], "auto")),
+        (json.dumps(ROWS[:9], indent=2), toon.render(ROWS[:9], "auto")),
+        (iter(ROWS[:9]), toon.render(ROWS[:9], "auto")),
+        (
+            Sale(date(2026, 1, 2), Decimal("0.1" + "23" * 12)),
+            f"day: 2026-01-02\nsum: 0.1{'23' * 12}",
+        ),
+        ({"file": Opaque()}, "file: a handle"),
+        (None, "null"),
+        (42, "42"),
+        ({}, "{}"),
+        ([], "[]"),
+    ],
+)
+def test_a_value_that_fits_is_shown_whole(value, expected):
+    assert toon.Results().show(value) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", " a\r\n\r\nb\n", "Half \ud83d", "[1,2]", '"a"', '{"a": 1, "a": 2}', f"See: {ROWS[:9]}"],
+    ids=range(7),
+)
+def test_a_text_that_fits_stays_as_it_is(text):
+    assert toon.Results().show(text) == text
+
+
+def test_json_that_fits_only_as_toon_is_shown_whole():
+    text = json.dumps(ROWS[:20], indent=8)
+    assert toon.count_tokens(text) > 300
+    assert toon.loads(toon.Results(300).show(text), unpack=True) == ROWS[:20]
+
+
+def test_without_a_budget_nothing_is_left_out():
+    assert toon.Results(None).show(ROWS * 9) == toon.render(ROWS * 9, "auto")
+    assert toon.Results(None).show(log()) == log()
+
+
+def test_a_result_is_kept_as_it_was_when_it_was_shown():
+    results, rows = toon.Results(100), [*ROWS]
+    id = id_in(results.show(rows))
+    rows.clear()
+    assert toon.loads(results.toon_read(id, offset=-1)) == ROWS[-1:]
+
+
+def test_a_small_reader_gets_its_own_text_on_every_page():
+    rows = [row | {"team": "Platform and tooling", "site": "Rotterdam"} for row in ROWS]
+    results = toon.Results(400, reader="small")
+    assert results.show(rows[:9]) == toon.render(rows[:9], "auto", reader="small")
+    assert results.show(rows[:9]) != toon.Results(400).show(rows[:9])
+    last = results.toon_read(id_in(results.show(rows)), where="id>190")
+    assert last == toon.render(rows[191:], "auto", reader="small")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_format_can_be_followed_to_the_end(format):
+    results, seen = toon.Results(400, format=format), []
+    for page in pages(results, results.show(ROWS[:60])):
+        assert toon.count_tokens(page) <= 400
+        data = page.partition("\n#")[0]
+        if format == "jsonl":
+            seen += map(json.loads, data.splitlines())
+        else:
+            seen += json.loads(data) if "json" in format else toon.loads(page, unpack=True)
+    assert seen == ROWS[:60]
+
+
+def test_excluded_keys_are_named_and_can_be_asked_for():
+    results = toon.Results(exclude="ti*,url")
+    assert "result=" not in results.show([{"id": 1}, {"id": 2}])
+    page = results.show(ROWS[:9])
+    assert toon.loads(page, unpack=True) == toon.render(ROWS[:9], "dict", fields="id,state")
+    assert "ti*" in page
+    read = partial(results.toon_read, id_in(page), offset=8)
+    assert toon.loads(read(exclude="state")) == [{"id": 8}]
+    assert toon.loads(read(fields="title")) == [{"title": "Fault 64"}]
+
+
+def test_excluded_keys_stay_out_where_their_note_leaves_no_room_for_all():
+    text = json.dumps({"secret": 1, "words": "a b " * 90})
+    page = toon.Results(toon.count_tokens(text), exclude="secret").show(text)
+    assert [*toon.loads(page, unpack=True)] == ["words"]
+
+
+@pytest.mark.parametrize(("budget", "tokenizer"), [(100, None), (700, "cl100k_base")])
+def test_recorded_replies_fit_the_budget_with_their_note(budget, tokenizer):
+    results = toon.Results(budget, exclude="*url", tokenizer=tokenizer and vocabulary(tokenizer))
+    for name, value in payloads().items():
+        first = results.show(value)
+        more = results.toon_read(**next_call(first) or {"result": id_in(first)})
+        assert not more.startswith("error"), (name, more)
+        assert max(toon.count_tokens(page, tokenizer) for page in (first, more)) <= budget, name
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"max_tokens": 99}, "from 100 up"),
+        ({"max_tokens": "500"}, "from 100 up"),
+        ({"format": "dict"}, "unknown format"),
+        ({"reader": "tiny"}, "unknown reader"),
+        ({"reader": "small", "format": "toon"}, "auto"),
+        ({"exclude": 5}, "exclude takes"),
+        ({"tokenizer": 5}, "tokenizer must be"),
+    ],
+)
+def test_a_wrong_option_is_refused_at_once(options, message):
+    with pytest.raises(toon.ToonError, match=message):
+        toon.Results(**options)
+
+
+def sales(since: "Sale", /, most: int = 9, *, note: str = "") -> list[dict]:
+    """List the sales."""
+    return ROWS[:most]
+
+
+async def later(since: "Sale", /, most: int = 9, *, note: str = "") -> list[dict]:
+    """List the sales."""
+    return ROWS[:most]
+
+
+async def streamed(since: "Sale", /, most: int = 9, *, note: str = ""):
+    """List the sales."""
+    for row in ROWS[:most]:
+        yield row
+
+
+@pytest.mark.parametrize("function", [sales, later, streamed])
+def test_a_wrapped_function_differs_only_in_what_it_returns(function):
+    before = dict(function.__annotations__)
+    tool = toon.Results().wrap(function)
+    assert (tool.__name__, tool.__doc__) == (function.__name__, "List the sales.")
+    assert inspect.signature(tool) == inspect.signature(function).replace(return_annotation=str)
+    assert typing.get_type_hints(tool) == {"since": Sale, "most": int, "note": str, "return": str}
+    assert function.__annotations__ == before
+    assert inspect.iscoroutinefunction(tool) is (function is not sales)
+    page = tool(None, most=5) if function is sales else asyncio.run(tool(None, most=5))
+    assert page == toon.render(ROWS[:5], "auto")
+
+
+def test_whatever_can_be_called_can_be_wrapped():
+    class Shop:
+        async def __call__(self):
+            return ROWS[:9]
+
+    wrap, expected = toon.Results().wrap, toon.render(ROWS[:9], "auto")
+    assert wrap(partial(sales, None))() == expected
+    assert inspect.iscoroutinefunction(wrap(Shop()))
+    assert asyncio.run(wrap(Shop())()) == expected
+    assert asyncio.run(wrap(wraps(later)(lambda: later(None)))()) == expected
+
+
+def test_a_tool_s_own_exception_is_left_to_the_framework():
+    with pytest.raises(ZeroDivisionError):
+        toon.Results().wrap(lambda: 1 / 0)()
+
+
+def test_the_schema_describes_the_method():
+    results = toon.Results()
+    method, schema = results.toon_read, results.schema
+    types = {str: "string", int: "integer", bool: "boolean"}
+    parameters = inspect.signature(method).parameters.values()
+    assert (schema["name"], schema["description"]) == (method.__name__, method.__doc__)
+    assert schema["parameters"]["properties"] == {
+        each.name: {"type": types[each.annotation]} for each in parameters
+    }
+    assert schema["parameters"]["required"] == ["result"]
