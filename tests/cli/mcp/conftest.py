@@ -1,7 +1,6 @@
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -10,16 +9,17 @@ from threading import Timer
 
 import pytest
 
+from tests.results.model import ROWS as ROWS
+from tests.results.model import next_call
 from tests.support import IMPORT_PATH
+from toon._results import Pager
 from toon.cli._console import Console
-from toon.cli._mcp.pages import Pager
 from toon.cli._mcp.relay import Relay
 
 collect_ignore = ["puppet.py", "sdk_server.py"]  # The search for doctests would run them.
 
 HERE = Path(__file__).parent
 PATIENCE = 240  # Seconds. It only turns a hang into a failure.
-ROWS = [{"id": n, "state": ["open", "shut"][n % 2], "title": f"Fault {n * n}"} for n in range(200)]
 
 
 def line(**members):
@@ -35,18 +35,14 @@ def texts(result):
 
 
 def way_on(result):
-    """Return the first arguments for toon_read that a result's note gives, as it spells them."""
-    found = re.search(r"more: call toon_read\w* with ([^,;(\n]*)", texts(result)[-1])
-    return found and dict(re.findall(r"(\w+)=(\S+)", found[1]))
+    return next_call(texts(result)[-1])
 
 
 class Wire:
     """A relay with no process: the test is both the client and the server."""
 
-    def __init__(
-        self, budget=None, exclude=(), keep=(), format="auto", tokenizer=None, stats=False
-    ):
-        pager = Pager(format, budget, tokenizer, list(exclude))
+    def __init__(self, budget=None, exclude=(), keep=(), stats=False, **options):
+        pager = Pager(budget, exclude=exclude, **options)
         relay = Relay(pager, list(keep), Console("toon", argparse.Namespace()), stats)
         self.up, self.down, self.show_total = relay.from_client, relay.from_server, relay.show_total
 

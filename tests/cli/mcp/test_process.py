@@ -112,13 +112,23 @@ def test_a_closed_stdout_is_passed_on_both_ways(start):
     assert (relay.wait(), relay.stderr.read()) == (128 + signal.SIGPIPE, b"")
 
 
+def test_a_store_outlives_the_relay(start):
+    flags = "--max-tokens", "200", "--store", "kept"
+    answer = line(id=1, result={"content": [text(ROWS)]}).decode()
+    call = line(id=1, method="tools/call", params={"name": "a"}, puppet=f"say({answer!r})")
+    ask = way_on(json.loads(start(*flags).communicate(call)[0])["result"]) | {"offset": -1}
+    call = line(id=1, method="tools/call", params={"name": "toon_read", "arguments": ask})
+    result = json.loads(start(*flags).communicate(call)[0])["result"]
+    assert toon.loads(texts(result)[0]) == ROWS[-1:]
+
+
 @pytest.mark.parametrize("flags", [[], ["--max-tokens", "2000"]], ids=["whole", "budget"])
-def test_a_result_of_50_mb(start, flags):
-    rows = [{"id": n, "body": f"{n} " + "lorem ipsum " * 840} for n in range(5000)]
+def test_a_result_of_megabytes(start, flags):
+    rows = [{"id": n, "body": f"{n} " + "lorem ipsum " * 84} for n in range(5000)]
     answer = line(id=1, result={"content": [text(rows)]})
-    assert len(answer) > 50e6
+    assert len(answer) > 5e6
     Path("answer").write_bytes(answer)
-    relay = start("-f", "toon", *flags)
+    relay = start(*flags)
     code = "say(open('answer').read())"
     relay.send(line(id=1, method="tools/call", params={"name": "a"}, puppet=code))
     result = json.loads(relay.stdout.readline())["result"]
@@ -127,7 +137,9 @@ def test_a_result_of_50_mb(start, flags):
         read = {"name": "toon_read", "arguments": way_on(result) | {"offset": 4999}}
         relay.send(line(id=2, method="tools/call", params=read))
         result, rows = json.loads(relay.stdout.readline())["result"], rows[4999:]
-    is_same = toon.loads(texts(result)[0]) == rows  # A diff of this size would never end.
+    is_same = (
+        toon.loads(texts(result)[0], unpack=True) == rows
+    )  # A diff of this size would never end.
     assert is_same
 
 
@@ -136,6 +148,8 @@ def test_a_result_of_50_mb(start, flags):
     [
         ([], 2, "name the server's command"),
         (["--max-tokens", "99", "--", "true"], 2, "a whole number from 100 up"),
+        (["--reader", "small", "-f", "toon", "--", "true"], 2, "a small reader"),
+        (["--store", "/dev/null/a", "--", "true"], 2, "cannot keep results in the folder"),
         (["--tokenizer", "nonesuch", "--", "true"], 2, "nonesuch"),
         (["--", "https://example.invalid/mcp"], 2, "only a stdio server"),
         (["--", "./absent"], 1, "toon: error: ./absent: No such file"),

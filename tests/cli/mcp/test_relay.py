@@ -8,15 +8,10 @@ from hypothesis import strategies as st
 
 import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
-from toon.cli._mcp.splicing import elements, members
+from toon.cli._mcp.splicing import Part, parse
 
 RESULT = {"content": [text(ROWS)]}
-SCHEMA = {"type": "object"}
 DEEP = b"[" * 100_000 + b"]" * 100_000
-
-
-def tool(name):
-    return {"name": name, "inputSchema": SCHEMA, "outputSchema": SCHEMA}
 
 
 def is_converted(answer):
@@ -111,54 +106,9 @@ def test_a_batch_is_taken_message_by_message():
     assert is_converted(json.loads(answers)[1])
 
 
-def test_a_list_loses_the_output_schemas_of_tools_that_are_not_kept(capsys):
-    tools = Wire(keep=["read_*", "raed"]).tools([tool("read_file"), tool("search")])
-    assert tools == [tool("read_file"), {"name": "search", "inputSchema": SCHEMA}]
-    assert capsys.readouterr().err == (
-        "toon: warning: --keep raed matches none of the server's tools\n"
-    )
-
-
-def test_the_rest_of_a_changed_list_keeps_its_text():
-    wire = Wire()
-    wire.ask("tools/list")
-    schema = b'{"maximum": 1e999, "multipleOf": 0.10}'
-    result = b'{"tools":[{"name":"a","inputSchema":%b,"outputSchema":{}}],"ttlMs":5}' % schema
-    answer = b'{"jsonrpc":"2.0","id":1,"result":%b}\n' % result
-    assert wire.down(answer) == answer.replace(b',"outputSchema":{}', b"")
-
-
-@pytest.mark.parametrize("cursor", ["next", ""])
-def test_a_paged_list_gets_the_tool_once(cursor):
-    wire = Wire(budget=100)
-    for _ in range(2):
-        tools = wire.tools([tool("a")], nextCursor=cursor) + wire.tools([tool("b")], cursor)
-        assert sorted(each["name"] for each in tools) == ["a", "b", "toon_read"]
-        assert not any("outputSchema" in each for each in tools)
-
-
-def test_the_tool_is_cheap_and_is_added_only_where_something_can_be_left_out():
-    assert Wire().tools([]) == []
-    Wire().ask(name="toon_read")
-    [added] = Wire(exclude=["url"]).tools([])
-    assert toon.count_tokens(json.dumps(added, separators=(",", ":"))) < 160
-    assert " ".join(added["inputSchema"]["properties"]) == (
-        "result path fields exclude where offset limit outline raw"
-    )
-
-
-def test_a_server_s_own_toon_read_stays_its_own():
-    wire = Wire(budget=200)
-    wire.tools([tool("toon_read")], nextCursor="2")
-    assert [each["name"] for each in wire.tools([], "2")] == ["toon_read_2"]
-    result = wire.call(text(ROWS), name="toon_read")
-    assert "call toon_read_2 with" in texts(result)[0]
-    assert "from offset" in texts(wire.read("toon_read_2", **way_on(result)))[0]
-
-
 def test_stats_count_each_call_and_the_total(capsys):
     wire = Wire(budget=300, keep=["kept"], stats=True)
-    first = wire.call(text(ROWS), structuredContent={"result": ROWS})
+    first = wire.call(text(ROWS), structuredContent={"result": text(ROWS)["text"]})
     more = wire.read(**way_on(first))
     wire.call(text(ROWS), name="kept")
     wire.show_total()
@@ -187,10 +137,12 @@ def test_splicing_reads_what_json_reads(parts):
     except ValueError:
         value = None
     if type(value) is dict:
-        assert {key: json.loads(each) for key, each in members(source).items()} == value
+        assert {
+            key: json.loads(str(each)) for key, each in parse(source).members().items()
+        } == value
     elif type(value) is list:
-        assert list(map(json.loads, elements(source))) == value
+        assert [json.loads(str(each)) for each in parse(source).elements()] == value
     else:
-        for split in (members, elements):
+        for split in (Part.members, Part.elements):
             with pytest.raises(ValueError):
-                split(source)
+                split(parse(source))

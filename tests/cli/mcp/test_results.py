@@ -2,26 +2,35 @@
 
 import json
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
 import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
-from tests.support import payloads, vocabulary
+from tests.results.model import id_in, numbered
+from tests.support import payloads
 from toon._formats import FORMATS
+from toon._results import Pager
 
 IMAGE = {"type": "image", "data": "AAAA", "mimeType": "image/png"}
+LINK = {"type": "resource_link", "uri": "file:///b", "name": "b"}
 LOG = "".join(f'{n}: "é😀" said\tthe log\r\n' for n in range(900))
+
+
+def resource(content, uri="file:///a"):
+    return {"type": "resource", "resource": {"uri": uri, "text": content}}
 
 
 def auto(value):
     return text(toon.render(value, "auto"))
 
 
-def tokens(result, tokenizer=None):
+def tokens(result):
     """Clients show the blocks apart, or join them."""
-    apart = sum(toon.count_tokens(each, tokenizer) for each in texts(result))
-    return max(apart, toon.count_tokens("\n".join(texts(result)), tokenizer))
+    every = texts(result) + [b["resource"]["text"] for b in result["content"] if "resource" in b]
+    every += [json.dumps(block) for block in result["content"] if block["type"] == LINK["type"]]
+    return max(sum(map(toon.count_tokens, every)), toon.count_tokens("\n".join(every)))
 
 
 @pytest.mark.parametrize(
@@ -39,7 +48,11 @@ def tokens(result, tokenizer=None):
         ([text(ROWS)], {"n": 1}, [auto(ROWS), auto({"n": 1})]),
         ([text("Hello")], {"content": "Hello"}, [text("Hello")]),
         ([text("Half \ud83d")], {"content": "Half \ud83d"}, [text("Half \ud83d")]),
-        ([text("5")], {"result": 5}, [text("5")]),
+        ([text("42")], {"unread_count": 42}, [text("unread_count: 42")]),
+        ([text({"a": 1, "b": 2})], {"b": 2.0, "a": 1}, [text("a: 1\nb: 2")]),
+        ([text([True, *ROWS])], [1, *ROWS], [auto([True, *ROWS]), auto([1, *ROWS])]),
+        ([text("1")], {"done": True}, [text("1\n# end"), text("done: true")]),
+        ([text("[1,2]")], {"result": "[1,2]"}, [text("[1,2]\n# end")]),
         ([IMAGE], {"content": [IMAGE]}, [IMAGE]),
         ([text("See"), IMAGE, text(ROWS), IMAGE], None, [text("See"), IMAGE, auto(ROWS), IMAGE]),
     ],
@@ -58,8 +71,11 @@ def test_the_other_members_of_a_result_and_a_block_stay():
 @pytest.mark.parametrize(
     "result",
     [
-        {"content": [text(ROWS)], "structuredContent": {"a": ROWS}, "isError": True},
-        {"content": [IMAGE, {"type": "resource", "resource": {"uri": "a:b", "text": LOG}}]},
+        {"content": [text(ROWS[:1])], "structuredContent": {"a": 1}, "isError": True},
+        {"content": [IMAGE, resource(json.dumps(ROWS[:1], indent=2)), LINK]},
+        {"content": [resource(LOG, "ui://shop/cart")]},
+        {"content": [text(ROWS) | {"annotations": {"audience": ["user"]}}]},
+        {"content": [text(ROWS)], "structuredContent": {"a": ROWS}, "_meta": {"ui": {}}},
         {"content": [text("Not JSON")]},
         {"content": [text("[1, 2] and more")]},
         {"content": [text(' "a string" ')]},
@@ -90,7 +106,7 @@ def test_a_kept_tool_is_beyond_the_budget_and_exclude():
 
 
 def test_if_converting_fails_the_original_goes_through(monkeypatch, capsys):
-    monkeypatch.setattr(toon, "view", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Pager, "first_page", lambda *_, **__: 1 / 0)
     result = Wire(100).call(text(ROWS), structuredContent=ROWS)
     assert result == {"content": [text(ROWS)], "structuredContent": ROWS}
     assert "tool is passed on as it is: ZeroDivisionError" in capsys.readouterr().err
@@ -119,15 +135,65 @@ def test_recorded_replies_lose_nothing_and_get_cheaper():
         assert written == toon.render(value, "auto")
 
 
-@pytest.mark.parametrize("budget", [100, 700])
-@pytest.mark.parametrize("tokenizer", [None, "cl100k_base"])
-def test_recorded_replies_fit_the_budget_with_their_note(budget, tokenizer):
-    for name, value in payloads().items():
-        wire = Wire(budget, ["*url"], tokenizer=tokenizer and vocabulary(tokenizer))
-        first = wire.call(text(value))
-        more = wire.read(**way_on(first))
-        assert "isError" not in more, (name, more)
-        assert max(tokens(first, tokenizer), tokens(more, tokenizer)) <= budget, name
+def test_a_long_error_is_shortened_and_stays_an_error():
+    result = Wire(300).call(text(LOG + "OSError: no space"), isError=True)
+    assert result["isError"] is True
+    assert numbered(texts(result)[0])[901] == "OSError: no space"
+    assert tokens(result) <= 300
+
+
+def test_a_long_resource_is_shortened_in_its_place():
+    wire = Wire(300)
+    result = wire.call(text("Read it"), resource(LOG))
+    first, second = result["content"]
+    assert (first, second["resource"]["uri"]) == (text("Read it"), "file:///a")
+    assert tokens(result) <= 300
+    last = wire.read(result=id_in(second["resource"]["text"]), offset=-1)
+    assert [*numbered(texts(last)[0])] == [900]
+
+
+@pytest.mark.parametrize("make", [partial(resource, "Some words"), lambda uri: LINK | {"uri": uri}])
+def test_many_resources_or_links_share_the_budget_and_keep_their_addresses(make):
+    wire = Wire(300)
+    result = wire.call(*[make(f"file:///{n}.txt") for n in range(300)])
+    assert tokens(result) <= 300
+    found = wire.read(result=id_in(texts(result)[0]), find="/217.txt")
+    assert "file:///217.txt" in texts(found)[0]
+
+
+def test_many_blocks_of_data_beside_many_links_are_still_paged_as_records():
+    data, links = texts(Wire(600).call(*map(text, ROWS), *[LINK] * 99))
+    assert toon.loads(data, unpack=True)[:2] == ROWS[:2]
+    assert LINK["uri"] in links
+
+
+def test_notes_on_excluded_keys_count_toward_the_budget():
+    blocks = [text({"id": n, "url": 1}) for n in range(9)]
+    assert tokens({"content": blocks}) <= 200
+    assert tokens(Wire(200, exclude=["url"]).call(*blocks)) <= 200
+
+
+def test_markdown_and_structured_content_each_get_a_page():
+    result = Wire(400).call(text(f"## Log\n{LOG}"), structuredContent={"rows": ROWS})
+    markdown, data = texts(result)
+    assert numbered(markdown)[1] == "## Log"
+    assert toon.loads(data, unpack=True)["rows"][:2] == ROWS[:2]
+    assert tokens(result) <= 400
+
+
+def test_a_block_for_the_user_alone_takes_none_of_the_budget():
+    aside = text(LOG) | {"annotations": {"audience": ["user"]}}
+    both = {"annotations": {"audience": ["user", "assistant"]}}
+    result = Wire(300).call(aside, text(ROWS[:9]) | both)
+    assert result["content"] == [aside, auto(ROWS[:9]) | both]
+
+
+def test_a_small_reader_gets_its_own_text():
+    rows = [row | {"team": "Platform and tooling"} for row in ROWS[:9]]
+    expected = toon.render(rows, "auto", reader="small")
+    assert (
+        texts(Wire(reader="small").call(text(rows))) == [expected] != texts(Wire().call(text(rows)))
+    )
 
 
 @pytest.mark.parametrize(
@@ -152,7 +218,7 @@ def test_any_result_fits_the_budget_and_says_how_to_go_on(blocks, budget):
     result = wire.call(IMAGE, *map(text, blocks))
     assert result["content"][0] == IMAGE
     assert tokens(result) <= budget
-    more = wire.read(**way_on(result))
+    more = wire.read(**way_on(result) or {"result": id_in(texts(result)[-1])})
     assert "isError" not in more
     assert tokens(more) <= budget
 

@@ -1,17 +1,19 @@
 """The flags of toon mcp, and its start and end."""
 
 import argparse
+import gc
 import os
 from typing import NoReturn
 
-import toon
 from toon._errors import ToonError
-from toon._formats import FORMATS
+from toon._formats import FORMATS, READERS
+from toon._results import LEAST_BUDGET, Pager
 from toon.cli._arguments import at_least
 from toon.cli._console import Console, UsageError
-from toon.cli._mcp.pages import LEAST_BUDGET, Pager
 from toon.cli._mcp.process import serve
 from toon.cli._mcp.relay import Relay
+
+_COLLECT_AFTER = 5_000_000  # Objects. JSON has no cycles, and looking for them doubles its cost.
 
 
 def run_mcp(argv: list[str]) -> NoReturn:
@@ -25,10 +27,12 @@ def run_mcp(argv: list[str]) -> NoReturn:
     console = Console("toon", args)
     with console.exit_on_failure():
         try:
-            toon.count_tokens("", args.tokenizer)
+            pager = Pager(
+                args.max_tokens, args.format, args.reader, args.tokenizer, args.exclude, args.store
+            )
         except ToonError as error:
             raise UsageError(error) from error
-        pager = Pager(args.format, args.max_tokens, args.tokenizer, args.exclude)
+        gc.set_threshold(_COLLECT_AFTER)
         relay = Relay(pager, args.keep, console, args.stats)
         status = serve(command, relay.from_client, relay.from_server)
     relay.show_total()
@@ -66,6 +70,13 @@ def _build_parser() -> argparse.ArgumentParser:
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)} (default: auto)",
     )
+    add(
+        "--reader",
+        choices=READERS,
+        default="large",
+        help="small: let auto pick only what a small model reads well",
+    )
+    add("--store", metavar="FOLDER", help="keep shortened results here, to outlive this process")
     add("--stats", action="store_true", help="print the tokens before and after, on stderr")
     return parser
 

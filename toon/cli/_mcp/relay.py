@@ -3,26 +3,27 @@
 import json
 from collections.abc import Hashable
 from contextlib import suppress
-from fnmatch import fnmatchcase
-from itertools import count
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
 
-from toon._errors import plural
+from toon._errors import ToonError, plural
+from toon._results import Pager, checked_arguments
 from toon.cli._console import Console
-from toon.cli._mcp.pages import READ_TOOL, Pager
-from toon.cli._mcp.reading import describe_tool, read
-from toon.cli._mcp.results import Result
+from toon.cli._mcp.results import Result, unmistakable
 from toon.cli._mcp.splicing import (
     Members,
-    elements,
+    Part,
     join_elements,
     join_members,
-    members,
+    members_if_any,
+    members_in,
+    parse,
     string_in,
 )
-from toon.cli._mcp.store import Store
+from toon.cli._mcp.tools import Tools, is_for_a_widget
 
+_CLIENT_S_OWN = "wait_for_previous"  # Gemini CLI adds this argument to every tool.
 _VERSION = "io.modelcontextprotocol/protocolVersion"  # In each request, where no handshake is.
 
 
@@ -37,15 +38,11 @@ class Relay:
 
     def __init__(self, pager: Pager, keep: list[str], console: Console, stats: bool) -> None:
         self.pager = pager
-        self.keep = keep
+        self.tools = Tools(pager, keep, console)
         self.console = console
         self.stats = stats
-        self.store = Store()
-        self.has_reader = bool(pager.budget or pager.exclude)  # Otherwise nothing is ever stored.
-        self.pending: dict[
-            Hashable, Request
-        ] = {}  # The client's alone: the server has its own ids.
-        self.listed: set[str] = set()
+        # The client's requests alone: the server has its own ids.
+        self.pending: dict[Hashable, Request] = {}
         self.calls = self.before = self.after = 0
         self.lock = Lock()
 
@@ -55,45 +52,67 @@ class Relay:
             messages, is_batch = _split(line)
         except (ValueError, RecursionError):
             return line, b""
-        onward, answers = [], []
-        for text, message in messages:
-            answer = None
-            with suppress(
-                ValueError, RecursionError
-            ):  # A malformed request is the server's affair.
-                answer = self.take(message)
-            if answer:
-                answers.append(answer)
-            else:
-                onward.append(text)
-        return (_join(onward, is_batch), _join(answers, is_batch)) if answers else (line, b"")
+        onward: list[Part | str] = []
+        answers: list[Part | str] = []
+        for part, message in messages:
+            passed: Part | str | None = part
+            with suppress(ValueError, RecursionError):  # A malformed one is the server's affair.
+                if self.is_for_us(message):
+                    answers.append(self.answer(message))
+                    passed = None
+                else:
+                    passed = self.noted(message) or part
+            onward += [passed] if passed else []
+        if onward == [part for part, _ in messages]:
+            return line, b""
+        return _join(onward, is_batch), _join(answers, is_batch)
 
-    def take(self, message: Members) -> str | None:
-        """Note a request, or return the answer if it is for us."""
-        method = string_in(message, "method")
-        is_ours = method in ("tools/call", "tools/list", "notifications/cancelled")
-        has_params = is_ours and message.get("params", "null") != "null"
-        params = members(message["params"]) if has_params else {}
+    def is_for_us(self, message: Members) -> bool:
+        is_call = "id" in message and string_in(message, "method") == "tools/call"
+        tool = is_call and string_in(members_in(message, "params"), "name")
+        return self.tools.has_reader and tool == self.pager.tool
+
+    def noted(self, message: Members) -> str | None:
+        """Note a request. Return it anew if the server knows its tool by another name."""
+        method, params = string_in(message, "method"), members_in(message, "params")
         if method == "notifications/cancelled":
-            self.pending.pop(_key(params.get("requestId", "null")), None)
+            self.pending.pop(_key(str(params.get("requestId", "null"))), None)
         elif method and "id" in message:
-            tool = string_in(params, "name") or ""
-            if method == "tools/call" and self.has_reader and tool == self.pager.tool:
-                return self.answer(message["id"], params)
-            self.pending[_key(message["id"])] = Request(method, tool, string_in(params, "cursor"))
+            asked = string_in(params, "name") or ""
+            tool = self.tools.renamed.get(asked, asked) if method == "tools/call" else asked
+            self.pending[_key(str(message["id"]))] = Request(
+                method, tool, string_in(params, "cursor")
+            )
+            if tool != asked:
+                renamed = join_members(params | {"name": json.dumps(tool)})
+                return join_members(message | {"params": renamed})
         return None
 
-    def answer(self, id: str, params: Members) -> str:
-        result: dict[str, object] = {}
+    def answer(self, message: Members) -> str:
+        params = members_in(message, "params")
         try:
-            texts = read(json.loads(params.get("arguments", "{}")), self.pager, self.store)
-        except Exception as error:
-            texts, result["isError"] = [str(error) or type(error).__name__], True
-        result["content"] = [{"type": "text", "text": text} for text in texts]
-        if _VERSION in (json.loads(params.get("_meta", "null")) or ()):
+            texts, is_mistake = self.read(members_in(params, "arguments"))
+        except Exception as error:  # The client waits for an answer, whatever happens.
+            texts, is_mistake = [self.pager.mistake(repr(error))], True
+        result: dict[str, object] = {"content": [{"type": "text", "text": t} for t in texts]}
+        if is_mistake:
+            result["isError"] = True
+        if _VERSION in members_in(params, "_meta"):
             result["resultType"] = "complete"
         self.tally(self.pager.tool, [], texts)
-        return join_members({"jsonrpc": '"2.0"', "id": id, "result": json.dumps(result)})
+        return join_members({"jsonrpc": '"2.0"', "id": message["id"], "result": json.dumps(result)})
+
+    def read(self, given: Members) -> tuple[list[str], bool]:
+        """Return the answer of toon_read, and whether it is about a mistake."""
+        pager = self.pager
+        arguments = {k: json.loads(str(v)) for k, v in given.items() if k != _CLIENT_S_OWN}
+        try:
+            asked = checked_arguments(arguments)
+            if "raw" in asked:  # These pages join to the original, so nothing may be added.
+                return pager.read(asked, pager.room), False
+            return unmistakable(partial(pager.read, asked), pager), False
+        except ToonError as error:
+            return [pager.mistake(error)], True
 
     def from_server(self, line: bytes) -> bytes:
         try:
@@ -118,11 +137,11 @@ class Relay:
             return None
         request, result = Request(), None
         try:
-            request = self.request_of(message["id"])
+            request = self.request_of(str(message["id"]))
             if "result" in message and request.method == "tools/list":
-                result = self.tool_list(members(message["result"]), request)
+                result = self.tools.rewritten(message["result"].members(), request.cursor)
             elif "result" in message and request.method == "tools/call":
-                result = self.tool_result(members(message["result"]), request.tool)
+                result = self.tool_result(message["result"].members(), request.tool)
         except Exception as error:
             subject = request.tool or request.method or "a response"
             self.console.show(f"toon: {subject} is passed on as it is: {error!r}")
@@ -135,48 +154,20 @@ class Relay:
                 return self.pending.pop(_key(spelling))
         return Request()
 
-    def is_kept(self, tool: str) -> bool:
-        return any(fnmatchcase(tool, glob) for glob in self.keep)
-
-    def tool_list(self, result: Members, request: Request) -> str | None:
-        if request.cursor is None:
-            self.listed = set()
-        original = elements(result["tools"])
-        tools = list(map(self.without_schema, original))
-        # Only the last page tells which names are free. Clients differ on whether "" ends the list.
-        if not string_in(result, "nextCursor") and request.cursor != "":
-            for glob in self.keep:
-                if not any(fnmatchcase(name, glob) for name in self.listed):
-                    self.console.lost_data(f"--keep {glob} matches none of the server's tools")
-            if self.has_reader:
-                names = (f"{READ_TOOL}_{n}" if n > 1 else READ_TOOL for n in count(1))
-                self.pager.tool = next(name for name in names if name not in self.listed)
-                tools.append(json.dumps(describe_tool(self.pager.tool)))
-        return None if tools == original else join_members(result | {"tools": join_elements(tools)})
-
-    def without_schema(self, text: str) -> str:
-        """A client refuses a result without structuredContent from a tool with an outputSchema."""
-        tool = _members_if_any(text)
-        self.listed.add(name := string_in(tool, "name") or "")
-        return (
-            text if self.is_kept(name) or not tool.pop("outputSchema", "") else join_members(tool)
-        )
-
     def tool_result(self, fields: Members, tool: str) -> str | None:
         if string_in(fields, "resultType") not in (None, "complete") or "task" in fields:
             return None
-        is_left = self.is_kept(tool) or fields.get("isError") == "true"
+        is_left = self.tools.is_left_alone(tool) or is_for_a_widget(fields)
         if is_left and not self.stats:
             return None
         result = Result(fields)
-        before = [document.text for document in result.documents.values()]
-        changed, after = (None, before) if is_left else result.rewritten(self.pager, self.store)
-        self.tally(tool, before, after)
+        changed, after = (None, result.texts) if is_left else result.rewritten(self.pager)
+        self.tally(tool, result.texts, after)
         return changed
 
     def tally(self, tool: str, before: list[str], after: list[str]) -> None:
         if self.stats:
-            old, new = self.pager.count(*before), self.pager.count(*after)
+            old, new = [sum(map(self.pager.room.count, texts)) for texts in (before, after)]
             with self.lock:
                 self.calls += 1
                 self.before += old
@@ -187,23 +178,19 @@ class Relay:
         if self.stats:
             self.console.show(
                 f"toon: total of {plural(self.calls, 'call')}: {self.before:,} -> {self.after:,}"
-                f" tokens ({self.pager.tokenizer or 'estimate'})"
+                f" tokens ({self.pager.room.counter.name})"
             )
 
 
-def _split(line: bytes) -> tuple[list[tuple[str, Members]], bool]:
-    """Return each message of a line with its text, and whether they are a batch."""
-    text = line.decode("utf-8-sig", "replace").strip()
-    if text.startswith("["):
-        return [(each, _members_if_any(each)) for each in elements(text)], True
-    return [(text, members(text))], False
+def _split(line: bytes) -> tuple[list[tuple[Part, Members]], bool]:
+    """Return each message of a line with its members, and whether they are a batch."""
+    whole = parse(line.decode("utf-8-sig", "replace"))
+    if whole.source[whole.start] == "[":
+        return [(each, members_if_any(each)) for each in whole.elements()], True
+    return [(whole, whole.members())], False
 
 
-def _members_if_any(value: str) -> Members:
-    return members(value) if value.startswith("{") else {}
-
-
-def _join(messages: list[str], is_batch: bool) -> bytes:
+def _join(messages: list[Part | str], is_batch: bool) -> bytes:
     if not messages:
         return b""
     return f"{join_elements(messages) if is_batch else messages[0]}\n".encode()
