@@ -108,7 +108,7 @@ def _every_page(client: Client, path: str, tool: str, **arguments: Any) -> tuple
     return len(pages), sum(map(_tokens, pages))
 
 
-def _filesystem(folder: Path, payloads: Path, large: bool) -> Iterator[list[Any]]:
+def _filesystem(folder: Path, payloads: Path) -> Iterator[list[Any]]:
     tree = _MODULES / "@toon-format/spec"
     with _clients("filesystem", folder, folder, tree) as clients:
         yield _tool_lists("filesystem", clients)
@@ -125,10 +125,6 @@ def _filesystem(folder: Path, payloads: Path, large: bool) -> Iterator[list[Any]
             yield [f"read {name} ({label})", *row]
         means = [sum(column) / len(rows) for column in zip(*rows, strict=True)]
         yield [f"read JSON, mean of {len(rows)}", *map(round, means[:4]), *means[4:]]
-        if large:
-            file.write_text(_compact(agent_context(files=430_000)), "utf-8")
-            size = f"read {file.stat().st_size / 1e6:.0f} MB of JSON"
-            yield [size, *_measure(clients, "read_text_file", 1, path=str(file))]
 
 
 def _memory(folder: Path) -> Iterator[list[Any]]:
@@ -158,6 +154,40 @@ def _memory(folder: Path) -> Iterator[list[Any]]:
         print(f"Paging through all entities: {calls} calls, {tokens:,} tokens; at once, {whole:,}")
 
 
+def _large_results(payloads: Path) -> Iterator[tuple[str, str, Any]]:
+    """Yield a name, a text and structured content."""
+    context = agent_context(files=430_000)
+    text = _compact(context)
+    yield "430,000 small records", text, None
+    yield "the same text, also in structuredContent", text, {"content": text}
+    yield "the same data, also as structuredContent", text, context
+    issues = load_documents([payloads])["github_issues"]
+    yield "10,000 GitHub issues", _compact(issues * 334), None
+    lines = (
+        f"{n:09} worker {n % 7} stored /data/{n * 7919:x}.bin in {n % 90} ms\n"
+        for n in range(900_000)
+    )
+    yield "a log of 900,000 lines", "".join(lines), None
+
+
+def _large(folder: Path, payloads: Path) -> Iterator[list[Any]]:
+    """The relay's whole life is timed, in front of a server that only prints a file."""
+    file = folder / "answer"
+    server = ["sh", "-c", 'read request; cat "$0"', str(file)]
+    request = b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a"}}\n'
+    for name, text, structured in _large_results(payloads):
+        result = {"content": [{"type": "text", "text": text}], "structuredContent": structured}
+        file.write_text(message := _compact({"jsonrpc": "2.0", "id": 1, "result": result}), "utf-8")
+        start = time.process_time()
+        json.dumps(json.loads(message))
+        row: list[Any] = [name, len(message) // 10**6, time.process_time() - start]
+        for way in _WAYS[1:]:
+            start = sum(os.times()[2:4])
+            subprocess.run([*way, *server], input=request, stdout=subprocess.PIPE, check=True)
+            row.append(sum(os.times()[2:4]) - start)
+        yield row
+
+
 def _startup(folder: Path) -> None:
     times = []
     for _ in range(5):
@@ -170,14 +200,19 @@ def _startup(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("payloads", type=Path, help="a folder of JSON files")
-    parser.add_argument("--large", action="store_true", help="also read a file of about 50 MB")
+    parser.add_argument("--large", action="store_true", help="time results of about 50 MB instead")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        rows = [*_memory(folder), *_filesystem(folder, args.payloads, args.large)]
+        if args.large:
+            title = "CPU seconds. The peer is json.loads and json.dumps of the same message"
+            header = ["result", "message, MB", "peer", "relayed", "budget"]
+            return print_table(title, header, _large(folder, args.payloads))
+        rows = [*_memory(folder), *_filesystem(folder, args.payloads)]
         _startup(folder)
     header = ["call", "direct", "compact", "relayed", "budget", "direct ms", "added", "budget"]
     print_table(f"Tokens by cl100k_base, and milliseconds. The budget is {_BUDGET:,}", header, rows)
+    return None
 
 
 if __name__ == "__main__":
