@@ -121,7 +121,7 @@ def recount(clause, rows):
                 true = [at for at, v in own if v == value_of(text)]
                 check(true, len(true), places)
             yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
-        elif match := re.fullmatch(rf"(\w+|not a date) in (\d+){PLACES}(?:: \S+)?", phrase):
+        elif match := re.fullmatch(rf"(\w+|not a date) in (\d+){PLACES}", phrase):
             if match[1] == "differs":
                 usual = max((v for _, v in found), key=[v for _, v in found].count)
                 true = [at for at, v in found if v != usual]
@@ -173,12 +173,13 @@ def test_every_fact_agrees_with_a_plain_recount():
         ({"result": "timeout"}, "result success 399, timeout 1 [311]"),
         ({"error": "no route"}, 'error only in [311]: "no route"'),
         ({"ms": 90210}, "ms 100 [0] to 90210 [311]"),
+        ({"day": "soon"}, "day 2026-01-01 [0] to 2026-01-28 [27], soon ×1 [311]"),
         ({"ms": None}, "null in 1 [311]"),
         ({"ms": "12 s"}, '"12 s" 1 [311]'),
     ],
 )
 def test_an_odd_record_is_named(format, change, fact):
-    rows = jobs()
+    rows = [job | {"day": f"2026-01-{job['id'] % 28 + 1:02}"} for job in jobs()]
     rows[311] |= change
     line = digest_of({"jobs": rows}, format=format)
     assert line.startswith("# all 400 jobs: ")
@@ -194,6 +195,12 @@ def test_odd_records_come_before_other_facts_in_a_wide_table():
     assert "a.b[*] true 399, false 1 [350]" in line
     assert "n59 -1000000 [360]" in line
     assert "absent in 1 [370]" in line
+
+
+def test_rows_that_are_arrays_are_described_by_column():
+    rows = [[n, "bad" if n == 900 else "ok"] for n in range(1000)]
+    assert "[1] ok 999, bad 1 [900]; [0] 0 [0] to 999 [999]" in digest_of(rows)
+    assert toon.render(rows, "dict", where="[1]=bad") == [rows[900]]
 
 
 def test_a_digest_says_when_it_passes_over_fields():

@@ -109,6 +109,12 @@ def test_negative_numbers_count_from_the_end():
         assert ids(shaped(items(), offset=-9)) == [1, 2, 3]
     assert toon.render([1, 2, 3], offset=-1) == "# 1 from offset 2 of 3\n[1]: 3"
     assert shaped("abcd", offset=-2) == "cd"
+    assert shaped({f"1.{n}": [n] for n in range(20)}, offset=-1) == {"1.19": [19]}
+
+
+def test_a_single_value_that_lacks_the_text_is_no_match():
+    with pytest.raises(toon.ToonError, match="a is one value, and has no 'z' in it"):
+        toon.render({"a": "abc"}, path="a", find="z")
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,8 @@ def _clauses(
         else:
             below = depth + log2(len(facts.fields)) / 4 + at / len(facts.fields) / 2
             yield from _clauses(field, (*steps, key), objects, records, below, is_in_all)
+    for at, column in facts.rows.fields.items() if facts.rows else ():
+        yield from _clauses(column, (*steps, at), arrays, records, depth + 1, is_in_all)
     if facts.elements:
         below = depth + 0.5 * (facts.sizes.ends[-1].value > 1)
         yield from _clauses(facts.elements, (*steps, EVERY), 0, records, below, are_in_all)

@@ -20,6 +20,7 @@ from toon._syntax import CONTAINERS
 MOST_PLACES = 3
 _MOST_VALUES = 256  # Distinct values of one field. With more, they are no longer counted.
 _MOST_FIELDS = 2048  # Of one object. Keys that first turn up after so many are passed over.
+_MOST_COLUMNS = 64
 _BATCH = 2048
 _NUMBERS = frozenset({int, float, Decimal})
 _LIKE_A_DATE = re.compile(r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}").match
@@ -95,8 +96,9 @@ class Facts:
     A place is whatever the caller gave with the record that a value is in.
     """
 
-    def __init__(self, is_priced: bool = False) -> None:
+    def __init__(self, is_priced: bool = False, may_be_rows: bool = False) -> None:
         self.is_priced = is_priced
+        self.may_be_rows = may_be_rows  # Arrays of one length are then taken column by column.
         self.waiting: list[Any] = []
         self.waiting_places: list[Any] = []
         self.count = 0
@@ -115,6 +117,7 @@ class Facts:
         self.sizes = Span()
         self.fields: dict[Any, Facts] = {}  # The key EVERY stands for keys that are data.
         self.elements: Facts | None = None
+        self.rows: Facts | None = None  # In place of `elements`. Its fields are the columns.
 
     def add(self, values: Sequence[Any], places: Sequence[Any] = ()) -> None:
         self.waiting += values
@@ -132,7 +135,9 @@ class Facts:
         if self.is_all_the_same() and type(self.waiting[0]) in (str, type(None)):
             return self.waiting[:1]  # Most fields of real replies are like this.
         values = [*self.values.counts] if self.settled().values and self.values else []
-        return values if len(values) == 1 and not (self.fields or self.elements) else []
+        return (
+            values if len(values) == 1 and not (self.fields or self.elements or self.rows) else []
+        )
 
     def settled(self) -> "Facts":
         values, places = self.waiting, self.waiting_places
@@ -206,7 +211,12 @@ class Facts:
 
     def take_arrays(self, arrays: list[Any], places: list[Any]) -> None:
         sizes = self.take_sizes(arrays, places)
-        if any(sizes):
+        if self.may_be_rows and 1 < min(sizes) == max(sizes) <= _MOST_COLUMNS:
+            self.rows = Facts()
+        self.may_be_rows = False  # The first arrays decide for all.
+        if self.rows:
+            self.rows.take_columns([dict(enumerate(row)) for row in arrays], places)
+        elif any(sizes):
             self.elements = self.elements or Facts(self.is_priced)
             self.elements.add([*chain.from_iterable(arrays)], _repeated(places, sizes))
 
@@ -217,7 +227,10 @@ class Facts:
             field.add([*chain.from_iterable(map(dict.values, objects))], _repeated(places, sizes))
             if self.is_priced:
                 field.tokens += estimate_tokens(" ".join(chain.from_iterable(objects)))
-            return
+        else:
+            self.take_columns(objects, places)
+
+    def take_columns(self, objects: list[dict[Any, Any]], places: list[Any]) -> None:
         whole = set()
         for key, values, their_places in _columns(objects, places):
             if key not in self.fields and len(self.fields) < _MOST_FIELDS:

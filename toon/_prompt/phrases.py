@@ -59,8 +59,9 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
         yield _of_range(ends, facts.count)
     if dates and not listed and (others := facts.not_dates):
         phrase = _how_many("not a date", others.count, facts.count, others.places)
-        only = "".join(f": {spell_value(value)}" for value in others.only_value())
-        yield phrase._replace(text=phrase.text + only)
+        if (only := others.only_value()) and (text := spell_value(only[0])) != "…":
+            phrase = phrase._replace(text=phrase.text.replace("not a date in ", f"{text} ×"))
+        yield phrase
     if not kinds["object"] and len(sizes := facts.sizes.ends) > 1 and sizes[-1].value > 1:
         phrase = _of_range(sizes, facts.count)
         yield phrase._replace(text=f"{phrase.text} items", rank=0.75)

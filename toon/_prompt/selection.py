@@ -13,6 +13,7 @@ from toon._prompt.facts import Facts
 from toon._prompt.fields import Wanted, wanted_fields
 from toon._prompt.keeping import Keeper, rounded
 from toon._prompt.keys import Keys
+from toon._prompt.maps import keys_are_data
 from toon._prompt.ordering import Row, batches, counted
 from toon._prompt.patterns import ANY_ARRAYS, is_held
 from toon._prompt.query import Query, check_that_it_applies, is_map_for, patience_for, queries_in
@@ -75,8 +76,9 @@ class Selection:
 
     def choose_characters(self) -> None:
         request, value = self.request, opened(self.part.value)
-        is_found = has_text(value, request.find.casefold())
-        check_that_it_applies(request._replace(find="") if is_found else request, self.root, [])
+        check_that_it_applies(request._replace(find=""), self.root, [])
+        if request.find and not has_text(value, request.find.casefold()):
+            raise ToonError(f"{self.part.name()} is one value, and has no {request.find!r} in it")
         is_limited = request.limit is not None and request.path and type(value) is str
         if request.offset or is_limited:
             text = value if type(value) is str else write_json(value)
@@ -108,7 +110,8 @@ class Selection:
         request, obj = self.request, opened(self.part.value)
         # An offset goes on where the same limit or query left off.
         goes_on = request.path is None and (request.where or request.limit is not None)
-        if (goes_on or request.find or request.sort or request.offset < 0) and holds_an_array(obj):
+        is_from_the_end = request.offset < 0 and not keys_are_data([obj])
+        if (goes_on or request.find or request.sort or is_from_the_end) and holds_an_array(obj):
             return False
         if request.offset >= len(obj) > 0 and not request.path and holds_an_array(obj):
             raise ToonError(
@@ -125,7 +128,7 @@ class Selection:
         run = self.runs[steps] = query.run()
         run.limit = limit
         if self.request.digest:
-            self.facts[steps] = Facts()
+            self.facts[steps] = Facts(may_be_rows=True)
         run.skip(offset, lambda rows, at: self.request.digest and self.learn(steps, rows, at))
         if query.records.is_map:
             run.read(None)
@@ -180,7 +183,7 @@ class Selection:
 
         This uses up the rows that have not been read. It leaves an iterator's, unless asked.
         """
-        facts = self.facts.setdefault(steps, Facts())
+        facts = self.facts.setdefault(steps, Facts(may_be_rows=True))
         if steps not in self.queries:
             value = at(self.kept, steps)
             origins = value if type(value) is dict else range(len(value))
