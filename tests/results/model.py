@@ -4,6 +4,8 @@ import json
 import re
 
 ROWS = [{"id": n, "state": ["open", "shut"][n % 2], "title": f"Fault {n * n}"} for n in range(200)]
+# Dense text says these links once, as a pattern, which a small model cannot follow.
+LINKED = [row | {"url": f"https://tracker.example/teams/web/faults/{row['id']}"} for row in ROWS]
 FAILURE = "worker 3 gave up: the disk quota is exceeded"
 
 

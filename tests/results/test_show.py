@@ -12,7 +12,7 @@ from functools import partial, wraps
 import pytest
 
 import toon
-from tests.results.model import ROWS, id_in, log, next_call, pages
+from tests.results.model import LINKED, ROWS, id_in, log, next_call, pages
 from tests.support import payloads, vocabulary
 from toon._formats import FORMATS
 
@@ -77,10 +77,9 @@ def test_a_result_is_kept_as_it_was_when_it_was_shown():
 
 
 def test_a_small_reader_gets_its_own_text_on_every_page():
-    rows = [row | {"team": "Platform and tooling", "site": "Rotterdam"} for row in ROWS]
-    results = toon.Results(400, reader="small")
+    rows, results = LINKED, toon.Results(600, reader="small")
     assert results.show(rows[:9]) == toon.render(rows[:9], "auto", reader="small")
-    assert results.show(rows[:9]) != toon.Results(400).show(rows[:9])
+    assert results.show(rows[:9]) != toon.Results(600).show(rows[:9])
     last = results.toon_read(id_in(results.show(rows)), where="id>190")
     assert last == toon.render(rows[191:], "auto", reader="small")
 

@@ -8,7 +8,7 @@ import pytest
 
 import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
-from tests.results.model import id_in, numbered
+from tests.results.model import LINKED, id_in, numbered
 from tests.support import payloads
 from toon._formats import FORMATS
 from toon._results import Pager
@@ -189,11 +189,9 @@ def test_a_block_for_the_user_alone_takes_none_of_the_budget():
 
 
 def test_a_small_reader_gets_its_own_text():
-    rows = [row | {"team": "Platform and tooling"} for row in ROWS[:9]]
-    expected = toon.render(rows, "auto", reader="small")
-    assert (
-        texts(Wire(reader="small").call(text(rows))) == [expected] != texts(Wire().call(text(rows)))
-    )
+    expected = [toon.render(LINKED, "auto", reader="small")]
+    assert texts(Wire(reader="small").call(text(LINKED))) == expected
+    assert texts(Wire().call(text(LINKED))) != expected
 
 
 @pytest.mark.parametrize(
