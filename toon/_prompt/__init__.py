@@ -13,7 +13,6 @@ Page      page, commentary, tracing, notes,        The text, and the wording of 
 `paging` walks that road. `rendering`, `outlining` and `chunking` are the public ways onto it.
 """
 
-from toon._formats import FORMATS, READERS, TOON_FORMATS, Format, Reader, check_format
 from toon._prompt.chunking import chunks
 from toon._prompt.comparison import Comparison, compare, compare_plain, draw
 from toon._prompt.cuts import Cut, outermost_arrays, replaced
@@ -27,18 +26,12 @@ from toon._prompt.writing import check_reader
 
 __all__ = [
     "ESTIMATE",
-    "FORMATS",
-    "READERS",
-    "TOON_FORMATS",
     "Comparison",
     "Cut",
-    "Format",
     "Page",
-    "Reader",
     "Request",
     "TokenCounter",
     "View",
-    "check_format",
     "check_reader",
     "checked_request",
     "chunks",
