@@ -170,10 +170,12 @@ def test_the_legend_explains_the_switch_the_root_and_a_bare_key():
 
 def test_each_use_of_a_name_or_a_shared_value_is_a_copy():
     text = '*: dense $\n$1*: {"a":[]}\nx: $1\ny: $1\nt**: {"s":[],"n":"$1"}\nt[2]{i}:\n  1\n  2'
-    value = toon.loads(text, unpack=True)
-    lists = [value["x"]["a"], value["y"]["a"]]
-    lists += [each for row in value["t"] for each in (row["s"], row["n"]["a"])]
-    assert len(set(map(id, lists))) == 6
+    with pure_python():
+        in_python = toon.loads(text, unpack=True)
+    for value in (toon.loads(text, unpack=True), in_python):
+        lists = [value["x"]["a"], value["y"]["a"]]
+        lists += [each for row in value["t"] for each in (row["s"], row["n"]["a"])]
+        assert len(set(map(id, lists))) == 6
 
 
 @pytest.mark.parametrize(
@@ -188,9 +190,14 @@ def test_each_use_of_a_name_or_a_shared_value_is_a_copy():
         ('t**: {"u":"<x>"}\nt[1]{a}:\n  1', 4, "pattern uses 'x'"),
         ("t[1|]{a|+*?}:\n  1|[]", 3, "JSON object"),
         ('t[1|]{a|"b(c,d)*"}:\n  1|[1]', 3, "rows of 2 values"),
+        ('t[1|]{a|"b(c)*"}:\n  1|[1,2]', 3, "rows of 1 value"),
+        ("t[1]{g*{a}}:\n  1", 2, "cannot be marked as JSON"),
+        ("t[1]{g{a,+*?}}:\n  1,", 2, "cannot have a \\+ cell"),
+        ("t[1]{a,a?}:\n  1,2", 2, "'a'"),
+        ('t**: {"s":' + "[" * 199 + "]" * 199 + "}\nt[1]{a}:\n  1", 4, "deeper"),
         ("$1*: " + "[" * 150 + "]" * 150 + "\na*: " + "[" * 60 + '"$1"' + "]" * 60, 3, "deeper"),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_broken_mark_is_an_error_with_its_line(text, line, cause):
     with pytest.raises(toon.ToonDecodeError, match=f"line {line}: .*{cause}"):
@@ -246,6 +253,7 @@ def test_a_large_text_within_the_limit_is_built_in_full():
     assert seen == ["1.5"]
 
 
+@pytest.mark.slow
 def test_the_writer_stays_within_the_expansion_limit():
     value = {"rows": [{"id": n, "same": list(range(1200))} for n in range(1000)]}
     assert toon.loads(toon.dumps(value, pack="dense"), unpack=True) == value
