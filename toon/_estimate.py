@@ -91,6 +91,8 @@ _FOLLOWERS = (  # noqa: SIM905
     " aehiloprstu u acdegiklmnorstuvy acehiklmopstuy acehiloprstuy abcdegilmnprst aeio aeinow pt"
     " ps e"
 ).split()
+# The vocabulary holds English words whole, and those of other languages in pieces.
+_UNLIKE_ENGLISH = re.compile(r"[jkz]|[aiou]\Z").search
 
 
 def estimate_tokens(text: str) -> int:
@@ -126,7 +128,7 @@ def _word_price(sign: str, word: str) -> int:
         return price + 65 * rare + (14 if is_prose else 3) * max(0, size - 3)
     price += (60 if size > 2 else 20) * rare
     if is_prose:
-        return price
+        return price + (35 * max(0, size - 3) if _UNLIKE_ENGLISH(word) else 0)
     return price + (5 * max(0, size - 4) if word.islower() else 22 * max(0, size - 2))
 
 

@@ -41,6 +41,13 @@ static inline int sign_price(char sign)
     return sign == '/' || sign == '-' ? 20 : sign == '|' ? 100 : 75;
 }
 
+static inline bool is_unlike_english(const char *at, const char *end)
+{
+    bool found = end[-1] == 'a' || end[-1] == 'i' || end[-1] == 'o' || end[-1] == 'u';
+    for (; at < end; at++) found |= *at == 'j' || *at == 'k' || *at == 'z';
+    return found;
+}
+
 /* Each of the next functions takes one piece off the front of `text`, and returns its price. */
 
 static inline int64_t word_price(Span *text, char sign)
@@ -58,7 +65,7 @@ static inline int64_t word_price(Span *text, char sign)
     if (is_upper(*start) && !in_capitals)
         return price + 65 * rare + (sign == ' ' ? 14 : 3) * beyond(size, 3);
     price += (size > 2 ? 60 : 20) * rare;
-    if (sign == ' ') return price;
+    if (sign == ' ') return price + (is_unlike_english(start, at) ? 35 * beyond(size, 3) : 0);
     return price + (in_capitals ? 22 * beyond(size, 2) : 5 * beyond(size, 4));
 }
 
