@@ -104,11 +104,12 @@ def test_a_small_reader_gets_what_render_writes_for_it(printed):
 
 
 def test_a_small_reader_outranks_the_config(run, monkeypatch):
+    wide = [{f"k{column}": row * column + row for column in range(30)} for row in range(9)]
     monkeypatch.setenv("TOON_FORMAT", "json")
-    small = toon.render(VALUE, "auto", reader="small")
-    assert small != toon.render(VALUE, "auto")
-    assert run("--reader", "small", input=json.dumps(VALUE)).out == small + "\n"
-    assert json.loads(run("--reader", "large", input=json.dumps(VALUE)).out) == VALUE
+    small = toon.render(wide, "auto", reader="small")
+    assert small != toon.render(wide, "auto")
+    assert run("--reader", "small", input=json.dumps(wide)).out == small + "\n"
+    assert json.loads(run("--reader", "large", input=json.dumps(wide)).out) == wide
 
 
 @pytest.mark.parametrize("text", ["[1]", "1\n2"])

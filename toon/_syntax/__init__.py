@@ -9,30 +9,10 @@ from toon._syntax.forms import (
     keyed_fields,
     table_fields,
 )
-from toon._syntax.headers import (
-    Fields,
-    Header,
-    count_leaves,
-    end_of_key,
-    read_header,
-    write_header,
-)
-from toon._syntax.quoting import (
-    write_key,
-)
-from toon._syntax.scalars import (
-    LITERALS,
-    ScalarWriter,
-    read_key,
-    read_scalar,
-    scalar_reader,
-)
-from toon._syntax.strings import (
-    find_colon,
-    quote,
-    split_cells,
-    unquote,
-)
+from toon._syntax.headers import Fields, Header, count_leaves, end_of_key, read_header, write_header
+from toon._syntax.quoting import write_key
+from toon._syntax.scalars import LITERALS, ScalarWriter, read_key, read_scalar, scalar_reader
+from toon._syntax.strings import find_colon, quote, split_cells, unquote
 
 __all__ = [
     "CONTAINERS",
