@@ -31,12 +31,13 @@ def shown(value, budget=300, **options):
         ("", JSON_LINES, ""),
         ("Rows:", JSON_LINES.replace("\n", "\r\n\r\n"), "200 in all"),
         ("", "\n".join(json.dumps(row, indent=1) for row in ROWS), ""),
+        ("", JSON_LINES.replace("\n", "\r"), ""),
         ("", repr(ROWS), ""),
         ("It's [done]:", repr(ROWS), WARNING),
         ("", json.dumps(JSON), ""),
         ("", "\ufeff" + JSON, ""),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_data_in_a_text_is_paged_as_records_and_the_prose_is_on_each_page(before, data, after):
     results, seen = toon.Results(600), []
@@ -125,3 +126,8 @@ def test_an_excluded_log_is_not_shown():
     page, _ = shown({"out": log(), "err": log(at9=FAILURE)}, 500, exclude="err")
     assert numbered(page)
     assert FAILURE not in page
+
+
+def test_a_search_answers_even_if_every_log_is_excluded():
+    _, read = shown({"out": log(), "rows": [*range(9)]}, exclude="out,rows")
+    assert read(find="job").endswith("{}")

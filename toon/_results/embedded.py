@@ -18,7 +18,7 @@ _LONGEST_REPR = 2_000_000  # Characters. Python's parser takes a hundred times t
 
 _skim = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 _OPENER = re.compile(r"[\[{]")
-_NEXT_VALUE = re.compile(r"[ \t\r]*+\n\s*+(?=[\[{])").match
+_NEXT_VALUE = re.compile(r"[ \t]*+[\r\n]\s*+(?=[\[{])").match
 _PYTHON_SIGNS = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|[\[\]{}#'"]""").finditer
 
 

@@ -132,7 +132,7 @@ class Pager:
         frame = render(contents.frame, "dict", exclude=self.exclude)
         logs = [log for log in contents.logs if log_at(frame, log.path, least_lines=0)]
         page = []
-        if not asked or render(frame, "dict", **asked):
+        if not (asked and logs) or render(frame, "dict", **asked):
             data_room = room.share(2) if logs else room
             page = records_page(contents.frame, self.excluding(asked), self.style, data_room)
         each = room.beside(*page).share(len(logs) or 1)

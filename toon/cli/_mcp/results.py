@@ -42,7 +42,7 @@ class Result:
         if any(part.skimmed == {key: s.document.text} for s in texts for key in _WRAPPERS):
             return
         structured = Document(str(part))
-        if any(_is_same_json(source.document, structured) for source in texts):
+        if _is_among(structured, [source.document for source in texts]):
             return
         inner = whole = structured.value
         if type(whole) is dict and len(whole) == 1:
@@ -163,16 +163,15 @@ def _source(at: int, part: Part) -> Source | None:
     return None if text is None else Source((at,), Document(text), kind)
 
 
-def _is_same_json(text: Document, structured: Document) -> bool:
-    """Comparing texts spares a large result from being read twice, or walked in Python."""
-    if text.text == structured.text:
+def _is_among(structured: Document, texts: list[Document]) -> bool:
+    """Comparing texts first spares a large result from being read twice, or walked in Python."""
+    if any(text.text == structured.text for text in texts):
         return True
-    if not text.is_data:
-        return False
-    compact = write_json(text.value)
-    if compact == structured.text or compact == write_json(structured.value):
+    values = [text.value for text in texts if text.is_data]
+    compact = {*map(write_json, values)}
+    if compact and (structured.text in compact or write_json(structured.value) in compact):
         return True
-    return _equal(text.value, structured.value)
+    return any(_equal(value, structured.value) for value in values)
 
 
 def _says(document: Document, value: Any) -> bool:
