@@ -114,6 +114,7 @@ def test_excluded_keys_stay_out_where_their_note_leaves_no_room_for_all():
     assert [*toon.loads(page, unpack=True)] == ["words"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("budget", "tokenizer"), [(100, None), (700, "cl100k_base")])
 def test_recorded_replies_fit_the_budget_with_their_note(budget, tokenizer):
     results = toon.Results(budget, exclude="*url", tokenizer=tokenizer and vocabulary(tokenizer))

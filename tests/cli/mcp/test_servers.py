@@ -15,7 +15,8 @@ from tests.support import IMPORT_PATH, ROOT, package, require
 
 SHOP = [sys.executable, HERE / "sdk_server.py"]
 ORDERS = [{"id": n, "item": f"tea {n}"} for n in range(60)]
-revisions = pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+LEGACY = pytest.param("legacy", marks=pytest.mark.slow)
+revisions = pytest.mark.parametrize("mode", [LEGACY, "2026-07-28"])
 
 
 def node_server(name):
@@ -69,6 +70,7 @@ def test_each_kind_of_result_from_the_sdk(mode):
     asyncio.run(session())
 
 
+@pytest.mark.slow
 @revisions
 def test_calls_are_cancelled_overtaken_and_cut_off(mode):
     mcp = package("mcp")
