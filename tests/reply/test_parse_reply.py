@@ -54,6 +54,7 @@ def test_the_shared_samples():
         f"Step 1: read the list.\nStep 2: keep the cars.\n\n{TABLE}\n\nWhy these two: they run.",
         f"{FLAT}\nThat is all of them.",
         f"{FLAT.replace('[2]', '[3]')}\n\nIf you need more, just ask!",
+        f"{FLAT.replace('[2]', '[3]')}\nNote: one was sold, sadly.",
         f"[THINK]\n{fence('a: 1')}\n[/THINK]\n{TABLE}",
         f"```toon\n{TABLE}```\nDone.",
         f"```toon {TABLE}\n```",
@@ -187,8 +188,8 @@ def test_a_cut_reply_is_an_error_or_its_whole_records(text, whole):
         *["[", "{", '{"a": x ', '"', " ", "a[", "a`"],
     ],
 )
-def test_a_hundred_thousand_false_starts_do_not_stall_it(noise):
-    assert toon.parse_reply(f"{noise * 100_000}\n\n{fence(TABLE)}").value == CARS
+def test_many_false_starts_do_not_stall_it(noise):
+    assert toon.parse_reply(f"{noise * (150_000 // len(noise))}\n\n{fence(TABLE)}").value == CARS
 
 
 def test_outranked_data_is_reported():

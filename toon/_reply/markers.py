@@ -67,7 +67,7 @@ JSON_ON_ITS_OWN = re.compile(
     r"""|\[ *(?:true|false|null|(?:True|False|None) *[,\]]|["'“{]|\[ *[-0-9"'\[{])|\{ *[\w'"“‘])"""
 ).match
 KEY_WITH_BRACE = re.compile(
-    r"""\{(?:[^:"'“‘]*\}[^:]*+:|[^:"'“‘/]*+:(?: \[\]|.*+(?<![][{},]))$)"""
+    r"""\{(?:[^:"'“‘}]*+\}[^:]*+:|[^:"'“‘/]*+:(?: \[\]|.*+(?<![][{},]))$)"""
 ).match
 JSON_AFTER_MARKER = re.compile(rf"(?:{_THINK_CLOSES}|^<(?:{_ANSWER})>)\s*+(?=\[?\s*+\{{)").search
 MORE_JSON = re.compile(r"""\s*+(?:,\s*+)?(?:(?=[\[{])|(["'])[^"']*+\1\s*+:)""").match

@@ -100,7 +100,7 @@ class Scope:
         if loose_header(text) or (is_item(text) and self.is_in_array):
             return Verdict.NO
         pair, is_due = key_and_value(text), self.lacks > 0
-        if pair and amid_prose and is_talk(*pair, not after_gap, is_due):
+        if pair and amid_prose and is_talk(*pair, not after_gap, among_capitals=False):
             return Verdict.NO
         if pair and self.is_indented:
             return Verdict.NO
