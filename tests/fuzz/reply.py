@@ -20,6 +20,7 @@ from tests.reply.test_reader import SAMPLES
 _WORDS = [
     *["```", "```toon\n", "```json\n", "~~~", "<think>", "</think>", "<eos>", "<|im_end|>"],
     *["<answer>", "</answer>", "<|channel|>final<|message|>", "\n  ", "\n  - ", "\n\n", ": ", "> "],
+    *["<|inner_prefix|>", "<|inner_suffix|>", "<seed:eos>", "”", "’", "\\/", "\\times", "None"],
     *["[N]", "[2]{id,make}:\n", "[2:]", "{id?,make=x}", "*: dense $\n", "$1", "**: ", '{"id": 1}'],
 ]
 

@@ -217,7 +217,7 @@ def spelled_out_often(form, name, times):
         "emoji after": f"v[{times}]: " + ",".join(["$1😀"] * times),
         "pattern": f'v**: {{"s":"{name}<n>"}}\nv[{times}]{{n}}:' + "\n  1" * times,
         "definitions": "\n".join(f"${n + 2}: $1/" for n in range(times)),
-        "containers": f"$2*: {json.dumps([{}] * 9000)}\nv[{times}]: " + ",".join(["$2"] * times),
+        "containers": f"$2*: {json.dumps([0] * 9000)}\nv[{times}]: " + ",".join(["$2"] * times),
     }
     return f"*: dense $\n$1: {name}\n{bodies[form]}"
 

@@ -83,6 +83,7 @@ def is_true_prefix(part, whole):
 
 
 def readings(text):
+    assume(len(text) < 400)  # Each prefix is read, so the time is quadratic.
     found = {}
     for end in range(len(text) + 1):
         with suppress(toon.ToonDecodeError):
