@@ -50,11 +50,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         choices=("float32", "int8"),
         help="run the model here, in this precision; it is a folder or a name on Hugging Face",
     )
+    grading.add_argument("--tokenizer", default="estimate", help="such as cl100k_base")
     args = parser.parse_args(argv)
     if args.command == "write":
         write(args.folder, load_documents(args.paths), args)
     elif args.command == "grade":
-        grade(args.folder)
+        grade(args.folder, args.tokenizer)
     elif args.local:
         ask(args.folder, _local_reader(args.folder, args.model, args.local == "int8"))
     else:
@@ -64,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def write(folder: Path, documents: dict[str, Any], args: argparse.Namespace) -> None:
-    key = {}
+    key, sheets = {}, {}
     for name, whole in documents.items():
         name = re.sub(r"\W", "_", name)
         seed = f"{args.seed} {name}"
@@ -77,11 +78,15 @@ def write(folder: Path, documents: dict[str, Any], args: argparse.Namespace) -> 
         for format in _FORMATS:
             data = _render(value, format)
             fence = "`" + max(re.findall("`+", data + " ``"), key=len)
-            sheet = (
+            sheets[folder / format / f"{name}.md"] = (
                 f"{fence}{format.partition('-')[0]}\n{data}\n{fence}\n\n{_TASK}\n\n{questions}\n"
             )
-            (folder / format).mkdir(parents=True, exist_ok=True)
-            (folder / format / f"{name}.md").write_text(sheet, "utf-8")
+    for answer in folder.glob("*/*.answer"):
+        if (sheet := answer.with_suffix(".md")).read_text("utf-8") != sheets.get(sheet):
+            raise SystemExit(f"{answer} answers another sheet than these; write to a new folder")
+    for sheet, text in sheets.items():
+        sheet.parent.mkdir(parents=True, exist_ok=True)
+        sheet.write_text(text, "utf-8")
     (folder / "key.json").write_text(json.dumps(key))
 
 
@@ -114,7 +119,7 @@ def _local_reader(folder: Path, model: str, int8: bool) -> Callable[[Path], str]
     )
 
 
-def grade(folder: Path) -> None:
+def grade(folder: Path, tokenizer: str) -> None:
     key, rows = _key(folder), []
     for format in _FORMATS:
         asked: Counter[str] = Counter()
@@ -122,7 +127,7 @@ def grade(folder: Path) -> None:
         tokens = 0
         for file in sorted((folder / format).glob("*.answer")):
             answers = _answers(file)
-            tokens += toon.count_tokens(_data(file.with_suffix(".md")))
+            tokens += toon.count_tokens(_data(file.with_suffix(".md")), tokenizer)
             for number, question in enumerate(key[file.stem], 1):
                 given = answers.get(str(number), "(no answer)")
                 asked[question.kind] += 1
@@ -137,7 +142,7 @@ def grade(folder: Path) -> None:
         raise SystemExit(f"{folder}: no sheet has an .answer file beside it")
     header = [
         "format",
-        "tokens (estimate)",
+        f"tokens ({tokenizer})",
         "any value",
         "unusual value",
         "all that match",

@@ -104,6 +104,15 @@ def test_a_wrong_type_and_a_missing_answer_are_wrong(sheets, capsys):
     assert "83.3%" in capsys.readouterr().out
 
 
+def test_a_sheet_that_has_an_answer_is_not_changed(sheets):
+    (sheets / "toon/data.answer").write_text("{}")
+    key = (sheets / "key.json").read_text()
+    reading.main(["write", "sheets", "data.json", "--questions", "12"])
+    with pytest.raises(SystemExit, match="data.answer answers another sheet"):
+        reading.main(["write", "sheets", "data.json", "--seed", "2"])
+    assert (sheets / "key.json").read_text() == key
+
+
 def test_an_excerpt_fits_and_keeps_the_same_fields_in_each_record():
     rows = [{f"field{k}": n * k for k in range(20)} | {"id": f"r{n}"} for n in range(30)]
     excerpt = draw_excerpt({"rows": rows}, 600, Random(1))["rows"]
@@ -122,6 +131,7 @@ def test_a_local_reader_refuses_lists_and_names_what_to_install(sheets, monkeypa
         reading.main(["ask", "sheets", "a-model", "--local", "int8"])
     reading.main(["write", "sheets", "data.json", "--no-lists"])
     monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "bench.local_reader", raising=False)
     with pytest.raises(SystemExit, match=r"needs torch: pip install .*\[reading]"):
         reading.main(["ask", "sheets", "a-model", "--local", "int8"])
 

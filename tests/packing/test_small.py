@@ -148,11 +148,13 @@ def test_broken_sharing_is_an_error_with_its_line(shared, records, line, cause):
         toon.loads(f"*: dense $\nt**: {shared}\n{records}", unpack=True)
 
 
+@pytest.mark.slow
 def test_the_writer_stays_within_the_expansion_limit():
     value = [{"id": [n], "same": [0] * 2000} for n in range(600)]
     assert toon.loads(small(value), unpack=True) == value
 
 
+@pytest.mark.slow
 def test_real_replies_read_back_and_cost_less_than_json():
     tokenizer, ratios = vocabulary(), []
     for name, value in payloads().items():
