@@ -190,7 +190,9 @@ def test_an_offset_goes_on_where_a_limit_left_off_in_an_envelope():
 
 
 def test_an_offset_past_the_end_says_so():
-    assert toon.render(ISSUES, offset=7) == "# offset 7 is past the last of 3\n[]"
+    for budget in (None, 500):
+        text = toon.render(ISSUES, offset=7, max_tokens=budget)
+        assert text == "# offset 7 is past the last of 3\n[]"
 
 
 @pytest.mark.parametrize("fields", ["user.login", "users"])
@@ -202,6 +204,16 @@ def test_fields_are_not_called_wrong_when_no_record_is_left(fields):
 def test_a_condition_on_records_that_the_fields_leave_out_is_no_mistake():
     value = {"users": [{"name": "a", "age": 1}], "items": ISSUES}
     assert shaped(value, fields="users.name", where="state=open") == {"users": [{"name": "a"}]}
+
+
+def test_a_query_still_applies_inside_the_entries_that_an_offset_leaves():
+    value = {"total": 3, "items": ISSUES}
+    assert shaped(value, path=".", offset=1, where="id=2") == {"items": ISSUES[1:2]}
+
+
+def test_a_misspelled_field_is_an_error_although_one_array_is_empty():
+    with pytest.raises(toon.ToonError, match="no field matches 'zzz'"):
+        toon.render({"errors": [], "items": ISSUES}, fields="zzz")
 
 
 def test_a_path_with_a_star_reads_no_further_than_it_shows():

@@ -20,6 +20,8 @@ from toon._prompt.records import Records, members, runs_in
 from toon._prompt.request import Request
 from toon._values import opened
 
+_DEEPEST_HINT = 16  # Keys in a path that an error suggests.
+
 
 class Wanted(NamedTuple):
     name: str  # As it was asked for; "" for a key that the envelope keeps.
@@ -181,7 +183,7 @@ def _paths(value: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]
         if type(outside) in ANY_ARRAYS:
             for item in islice(elements(outside), 100):
                 yield from _paths(item, above)
-        elif type(outside) is dict:
+        elif type(outside) is dict and len(above) < _DEEPEST_HINT:
             for key, item in outside.items():
                 yield (*above, key)
                 yield from _paths(item, (*above, key))

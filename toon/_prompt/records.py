@@ -95,12 +95,13 @@ class Records(NamedTuple):
 
 def runs_in(place: Records, is_map: Callable[[Records], bool]) -> Iterator[Records]:
     """Yield each array or map that is inside no other, and that the keys leave."""
-    outside = opened(place.value)
-    if type(outside) in ANY_ARRAYS or (type(outside) is dict and outside and is_map(place)):
-        yield place
-    elif type(outside) is dict:
-        for inner in members(place):
-            yield from runs_in(inner, is_map)
+    waiting = [place]  # Nested generators would overflow a small stack.
+    while waiting:
+        outside = opened((place := waiting.pop()).value)
+        if type(outside) in ANY_ARRAYS or (type(outside) is dict and outside and is_map(place)):
+            yield place
+        elif type(outside) is dict:
+            waiting += reversed([*members(place)])
 
 
 def members(place: Records) -> Iterator[Records]:

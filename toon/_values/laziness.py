@@ -134,8 +134,8 @@ def settled(value: Any) -> Any:
     if is_plain(value):
         return value
     if type(value) is dict:
-        return dict(zip(value, [*map(settled, value.values())], strict=True))
-    return [*map(settled, value)] if type(value) in (list, tuple, Elements) else value
+        return {key: settled(item) for key, item in value.items()}  # `map` would use the C stack.
+    return [settled(item) for item in value] if type(value) in (list, tuple, Elements) else value
 
 
 def _length(source: Any) -> int | None:
