@@ -72,6 +72,11 @@ def test_a_long_object_of_records_is_cut_as_a_last_resort():
     assert text.startswith(f"# first {len(toon.loads(text))} of 500 keys\n")
 
 
+def test_an_empty_array_does_not_count_as_something_shown():
+    with pytest.raises(toon.ToonError, match="nothing fits"):
+        toon.render({"a": [], "b": ["word " * 99] * 2}, max_tokens=60, shorten=False)
+
+
 def test_a_note_gives_the_total_before_the_limit():
     assert " of 900\n" in toon.render(users(900), limit=500, max_tokens=100)
 

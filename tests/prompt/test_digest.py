@@ -203,6 +203,11 @@ def test_rows_that_are_arrays_are_described_by_column():
     assert toon.render(rows, "dict", where="[1]=bad") == [rows[900]]
 
 
+def test_two_records_are_enough_for_nested_facts():
+    rows = [{"a": {"n": 1}}, {"a": {"n": 5}}]
+    assert "a.n 1 [0] to 5 [1]" in digest_of(rows, limit=1, digest=True)
+
+
 def test_a_digest_says_when_it_passes_over_fields():
     wide = [{f"n{k}": n * k for k in range(1, 60)} for n in range(400)]
     assert digest_of(wide).endswith("; other fields not described")

@@ -216,6 +216,23 @@ def test_a_misspelled_field_is_an_error_although_one_array_is_empty():
         toon.render({"errors": [], "items": ISSUES}, fields="zzz")
 
 
+def test_a_dot_is_part_of_a_key_only_where_the_nested_keys_are_not_there():
+    rows = [{"a": {"b": 1}, "a.b": 2}, {"a": {"c": 3}, "a.b": 4}]
+    assert shaped(rows, fields="a.b") == [{"a": {"b": 1}}, {"a.b": 4}]
+
+
+def test_a_leading_star_stands_for_the_record_and_not_for_an_array_in_it():
+    assert shaped([[{"x": 1}], [{"x": 2}]], where="[*][0].x=2") == [[{"x": 2}]]
+    assert shaped([[1, 2], [2, 1]], where="[*][0]=2") == [[2, 1]]
+    assert shaped([{"rows": {"x": 1}}], path="[0]", fields="rows.x") == {"rows": {"x": 1}}
+
+
+def test_many_empty_arrays_share_one_remark():
+    text = toon.render({name: ISSUES for name in "abcdef"}, where="id=9")
+    assert text.count("none of 3 matches") == 4
+    assert "# and 2 other arrays with nothing to show\n" in text
+
+
 def test_a_path_with_a_star_reads_no_further_than_it_shows():
     numbers = count()
     assert shaped(({"id": n} for n in numbers), path="[*].id", limit=3) == [0, 1, 2]

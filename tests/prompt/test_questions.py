@@ -73,6 +73,13 @@ def test_fields_of_one_array_are_counted_together():
     ]
 
 
+def test_fields_select_from_the_table_of_counts():
+    assert shaped(ISSUES, count_by="state", fields="state") == [
+        {"state": "open"},
+        {"state": "shut"},
+    ]
+
+
 def test_a_field_named_count_keeps_its_column():
     assert shaped([{"count": 5}], count_by="count") == [{"count": 5, "records": 1}]
 
