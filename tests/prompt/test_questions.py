@@ -150,6 +150,11 @@ def test_no_match_tells_what_there_is(where):
     assert toon.render(ISSUES, where=where, count_by="id") == f"# {note}\n[]"
 
 
+def test_no_match_names_the_commonest_of_many_values_and_the_rarest():
+    rows = [{"s": f"v{n}x"} for n in range(10) for _ in range(11 - n)]
+    assert "s has v0x 11, v1x 10, v2x 9, v9x 2, 6 other values\n" in toon.render(rows, where="s=z")
+
+
 def test_no_match_gives_a_range_and_keeps_excluded_values_unsaid():
     assert "id has 1 to 3\n" in toon.render(ISSUES, where="id>7")
     assert toon.render(ISSUES, where="state=x", exclude="state") == "# none of 3 matches\n[]"

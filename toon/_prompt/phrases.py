@@ -51,7 +51,7 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
     are_repeated = 0 < 2 * len(counts) <= max(facts.count, 2)
     is_listed = are_repeated and (not ends or is_mixed or len(counts) <= (2 if dates else _FEW))
     is_listed = is_listed and not (kinds["object"] or kinds["array"])
-    listed = facts.values and is_listed and _of_counts(counts, facts.values.places)
+    listed = facts.values and is_listed and _of_counts(counts, facts.values.places, ends)
     if listed:
         yield listed
     has_range = len(ends) > 1 and not (listed and len(counts) <= _FEW)
@@ -92,7 +92,7 @@ def _how_many(what: str, count: int, total: int, places: list[Any]) -> Phrase:
     return Phrase(text, 1, 0, count)
 
 
-def _of_counts(counts: Counter[Any], places: dict[Any, Any]) -> Phrase | None:
+def _of_counts(counts: Counter[Any], places: dict[Any, Any], ends: list[End]) -> Phrase | None:
     """List the commonest values and the rare ones. A long word cannot be listed."""
     total, ranked = counts.total(), counts.most_common()
     least = ranked[-1][1]
@@ -113,15 +113,17 @@ def _of_counts(counts: Counter[Any], places: dict[Any, Any]) -> Phrase | None:
         return Phrase(f"{len(counts)} distinct values", 1.5) if len(counts) > 1 else None
     words = _with_counts([(text, counts[value]) for value, text in texts.items()])
     seldom = [value for value in texts if counts[value] <= MOST_PLACES]
+    placed = [*rare, *(seldom if len(seldom) <= 2 else ()), *[end.value for end in ends[-1:]]]
     for at, value in enumerate(texts):
-        if (value in rare or (value in seldom and len(seldom) <= 2)) and value in places:
+        if value in placed and value in places:
             words[at] += f" {_places(places[value], counts[value])}"
     if others := len(counts) - len(texts):
         words.append(f"{others} other value{'s' * (others > 1)}")
+    rank = 0.5 * bool(ends)  # Of two fields that go together, the one with words says more.
     if named := [value for value in rare if value in texts]:
-        return Phrase(", ".join(words), 0, odd, places.get(named[-1], [None])[0])
+        return Phrase(", ".join(words), rank, odd, places.get(named[-1], [None])[0])
     is_plain = len(counts) <= _FEW and len(counts) > 1
-    return Phrase(", ".join(words), 0 if is_plain else 1, 0, tuple(sorted(counts.values())))
+    return Phrase(", ".join(words), rank if is_plain else 1, 0, tuple(sorted(counts.values())))
 
 
 def _of_range(ends: list[End], count: int) -> Phrase:
