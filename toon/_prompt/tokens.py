@@ -4,7 +4,6 @@ import operator
 from collections.abc import Callable, Sized
 from functools import cache, partial
 from itertools import pairwise
-from threading import Thread
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from toon._errors import ToonError, missing_package
@@ -101,6 +100,8 @@ def encoding_name(name: str) -> str:
 
 @cache
 def _load(name: str) -> Any:
+    from threading import Thread
+
     import tiktoken
 
     outcome: list[Any] = []
