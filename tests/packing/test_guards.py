@@ -74,6 +74,7 @@ TRAPS = {
         for usual in ("", "1", "null", "[x", [], {})
     },
     "true among ones": with_id(lambda n: {"value": 1 if n % 6 else True, "tags": []}),
+    "[true] among [1]": with_id(lambda n: {"value": [1 if n % 6 else True]}),
     "the same list in each row": with_id(lambda n: {"teams": USER["teams"], **sometimes(n, a=1)}),
     "rows of unequal length in cells": in_cells(lambda k: {"more": k} if k else {}),
     "text that looks like JSON": with_id(lambda n: {"value": [n] if n % 2 else f"[{n}]"}),
@@ -145,10 +146,11 @@ def test_a_record_s_own_name_is_spelled_out_in_place():
     "value",
     [
         ["1/2/3/4/5/6"] * 40,
+        [f"1/2/3/4/5/6/{n}" for n in range(40)],
         ["only two uses, so far"] * 2,
         [[[1, 2, 3]], [[1, 2, 3], 4]],
     ],
-    ids=["a short string", "a slight saving", "a small container"],
+    ids=["a short string", "a short beginning", "a slight saving", "a small container"],
 )
 def test_what_is_short_or_saves_little_gets_no_name(value):
     assert "$1" not in forced(value)
@@ -183,6 +185,18 @@ def test_a_row_in_a_cell_stops_after_its_last_value():
 def test_a_packed_row_spells_out_a_default_after_four_empty_cells():
     value = with_id(lambda n: dict.fromkeys("abcdef", "x") | {"tags": [n]})
     assert "\n  4100|||||x||[4100]" in toon.dumps(value, pack=True)
+
+
+def test_a_dense_table_reaches_at_most_12_levels_down():
+    value = with_id(lambda n: nested(30, lambda inner: {"some_longer_key": inner, "n": n}, n))
+    [header] = re.findall(r"(?m)^\$\[12.*", forced(value))
+    assert 8 < header.count("some_longer_key") <= 12
+
+
+def test_a_name_that_saves_less_than_its_legend_costs_is_not_used():
+    value = {"a": SENTENCE, "b": SENTENCE, "c": SENTENCE, "d": SENTENCE}
+    assert "$1" in forced(value)
+    assert toon.dumps(value, pack="dense") == toon.dumps(value)
 
 
 def test_sparse_records_make_no_packed_table():

@@ -166,7 +166,7 @@ class Sharing:
         holders = [*{id(v): v for v in values if v is not None and v is not EMPTY}.values()]
         kinds = set(map(type, holders))
         shape: Opener = "[" if kinds == {list} else "[:" if _is_map(holders) else "("
-        if len(kinds) > 1 or self.level + len(keys) > LOOK_AHEAD:
+        if self.level + len(keys) > LOOK_AHEAD:
             return None
         records = holders if shape == "(" else [*chain.from_iterable(map(_members, holders))]
         if len(records) < 2 or set(map(type, records)) != {dict}:
