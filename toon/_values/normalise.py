@@ -148,7 +148,10 @@ class Normaliser:
                 refusal.__cause__ = error
         if otherwise:
             return otherwise(value)
-        raise refusal
+        try:
+            raise refusal
+        finally:
+            del refusal  # Its traceback holds this frame, so the two would form a cycle.
 
     def accelerated(self, container: Any, start: int = 0) -> Any:
         """Let the accelerator convert the members. It calls `value` for those it cannot."""
