@@ -129,6 +129,9 @@ def recount(clause, rows):
                 true = gaps if match[1] == "absent" else [a for a, v in found if KINDS[match[1]](v)]
             check(true, match[2], match[3])
             yield match[1]
+        elif phrase == "varies":
+            assert len(distinct) > 1, clause
+            yield phrase
         elif match := re.fullmatch(r"(\d+) (other|distinct) values?", phrase):
             assert len(distinct) == listed + int(match[1]), clause
             yield match[2]
@@ -152,9 +155,9 @@ def test_every_fact_agrees_with_a_plain_recount():
         line = re.search(r"^# all (\d+) records(?: that match)?: (.*)", page.text, re.MULTILINE)
         assert toon.count_tokens(line[0]) <= budget / 4
         assert int(line[1]) == len(chosen)
-        clauses, _, shared = (
-            line[2].removesuffix("; other fields not described").partition("same in all: ")
-        )
+        clauses, _, shared = re.sub(
+            r"; (other fields not described|etc\.)$", "", line[2]
+        ).partition("same in all: ")
         for clause in filter(None, clauses.split("; ")):
             seen.update(recount(clause, chosen))
         for name, text in re.findall(r"(\S+) (\S+?)(?:, |$)", shared):
@@ -211,7 +214,10 @@ def test_two_records_are_enough_for_nested_facts():
 def test_a_digest_says_when_it_passes_over_fields():
     wide = [{f"n{k}": n * k for k in range(1, 60)} for n in range(400)]
     assert digest_of(wide).endswith("; other fields not described")
+    assert digest_of(wide, max_tokens=150).endswith("; etc.")
     assert "other fields" not in digest_of(jobs())
+    lines = [{"level": "info", "text": f"step {n}"} for n in range(400)]
+    assert digest_of(lines) == "# all 400 records: text varies; same in all: level info"
 
 
 def test_records_that_are_all_shown_in_part_get_a_digest_unless_only_texts_are_cut():

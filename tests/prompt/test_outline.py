@@ -21,6 +21,11 @@ def test_each_path_has_its_type_count_values_and_share():
     assert int(body["share"][:-1]) > 90
 
 
+def test_a_constant_differs_from_an_example():
+    found = rows([{"a": "x", "b": f"m{n}"} for n in range(300)])
+    assert (found["[*].a"]["example"], found["[*].b"]["example"]) == ("x 300", "m0")
+
+
 def test_keys_that_are_data_fold_into_one_entry():
     value = {"packages": {f"lib-{n}": {"version": f"1.{n}"} for n in range(40)}}
     assert list(rows(value)) == ["packages", "packages.*", "packages.*.version"]

@@ -228,7 +228,7 @@ def test_a_leading_star_stands_for_the_record_and_not_for_an_array_in_it():
 
 
 def test_many_empty_arrays_share_one_remark():
-    text = toon.render({name: ISSUES for name in "abcdef"}, where="id=9")
+    text = toon.render(dict.fromkeys("abcdef", ISSUES), where="id=9")
     assert text.count("none of 3 matches") == 4
     assert "# and 2 other arrays with nothing to show\n" in text
 

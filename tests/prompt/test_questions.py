@@ -1,6 +1,7 @@
 """sort, count_by, find, and the spellings of a request that the oracle does not draw."""
 
 import tracemalloc
+from decimal import Decimal
 from itertools import count
 
 import pytest
@@ -104,6 +105,57 @@ def test_a_long_text_shows_the_part_that_matched():
     assert all(row["log"][0] == "…" and f"Timeout {row['id']}" in row["log"] for row in shown)
 
 
+def test_a_match_that_a_cut_hides_is_pointed_at():
+    rows = [{"id": 1, "steps": [{"note": "fine and dandy"}] * 70 + [{"note": "bad"}]}]
+    assert "such as [0].steps[70].note\n" in toon.render(rows, find="bad", max_tokens=150)
+
+
+def test_the_way_to_a_marked_array_repeats_the_query():
+    value = {name: [{"id": n} for n in range(size)] for name, size in (("a", 130), ("b", 180))}
+    text = toon.render(value, where="id>90", max_tokens=140, digest=False)
+    shown = len(toon.loads(text)["a"]) - 1
+    assert f"to read one, use path=a where=id>90 offset={shown}\n" in text
+
+
+def test_dates_go_by_their_moment():
+    dates = ["2026-01-01T06:00:00Z", "2026-01-01T10:00:00+05:00", "2026-01-01T06:00:00.5Z"]
+    assert shaped(dates, sort=".") == [dates[1], dates[0], dates[2]]
+    assert shaped(dates, where=".<2026-01-01T05:30:00Z") == [dates[1]]
+    assert shaped(["2026-01-28T12:00:00"], where=".>2026-01-28 13:00") == []
+
+
+def test_a_float_sorts_by_its_digits_beside_a_decimal():
+    longer = Decimal("0.10000000000000000001")
+    assert shaped([0.1, longer], sort="-.") == [longer, 0.1]
+
+
+def test_numbers_that_are_sorted_as_text_get_a_note():
+    note = "# price holds text, so its numbers are sorted as text\n"
+    assert toon.render([{"price": "10.5"}, {"price": "9"}], sort="-price").startswith(note)
+    assert "#" not in toon.render([{"price": 10.5}, {"price": 9}], sort="-price")
+
+
+def test_an_empty_array_can_be_asked_for():
+    assert ids(shaped(ISSUES, where="labels=[]")) == [3]
+    assert ids(shaped(ISSUES, where="labels!=[]")) == [1, 2]
+
+
+@pytest.mark.parametrize("tags", [[], ["a"]])
+def test_a_function_filters_a_map_whose_records_hold_arrays(tags):
+    by_name = {f"p{n}": {"v": n, "tags": tags} for n in range(9)}
+    assert [*shaped(by_name, where=lambda record: record["v"] == 4)] == ["p4"]
+
+
+def test_an_offset_that_shortens_a_second_array_says_so():
+    text = toon.render({"errors": ["a", "b"], "items": ISSUES}, offset=1, limit=1)
+    assert text.startswith("# errors: 1 from offset 1 of 2\n")
+
+
+def test_a_key_of_the_envelope_is_no_field_of_its_records():
+    with pytest.raises(toon.ToonError, match="'branch' stands beside the records"):
+        toon.render({"branch": "main", "items": ISSUES}, where="branch=main")
+
+
 def test_a_dot_is_the_element_itself():
     assert shaped([5, 1, 4], where=".>3", sort=".") == [4, 5]
     assert shaped({"n": [5, 1], "items": ISSUES}, where=".>3") == {"n": [5], "items": ISSUES}
@@ -144,6 +196,7 @@ def test_joined_conditions(where, expected):
 @pytest.mark.parametrize("where", ["state=open|draft", "state=open,draft", "state=OPEN"])
 def test_no_match_tells_what_there_is(where):
     note = "none of 3 matches; state has open 2, shut 1"
+    note += "; text is matched as it is, not as a pattern" * ("|" in where)
     assert toon.render(ISSUES, where=where) == toon.render(iter(ISSUES), where=where)
     assert toon.render(ISSUES, where=where) == f"# {note}\n[]"
     assert toon.render({"items": ISSUES}, where=where) == f"# items: {note}\nitems: []"
@@ -156,6 +209,7 @@ def test_no_match_names_the_commonest_of_many_values_and_the_rarest():
 
 
 def test_no_match_gives_a_range_and_keeps_excluded_values_unsaid():
+    assert "closed has null 1, absent in 2\n" in toon.render(ISSUES, where="closed=1")
     assert "id has 1 to 3\n" in toon.render(ISSUES, where="id>7")
     assert toon.render(ISSUES, where="state=x", exclude="state") == "# none of 3 matches\n[]"
 

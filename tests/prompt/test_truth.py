@@ -59,6 +59,7 @@ def test_a_shared_value_is_said_of_the_shown_records_only(ask):
     text = toon.render({"checks": CHECKS}, "auto", path="checks", **ask)
     assert '**: {"status":"passed"' in text
     assert re.search(r"^# k\*\*: .*shown", text, re.MULTILINE)
+    assert "shown" in next(toon.chunks(CHECKS, 500, pack="dense"))
     assert "shown" not in toon.render(CHECKS[:40], "auto")
 
 
@@ -75,9 +76,10 @@ def test_an_id_a_name_or_a_cursor_is_whole_or_left_out(format):
     ]
     for budget in (300, 900, 2500):
         text = toon.render(rows, format, max_tokens=budget, shorten=True)
-        for shown, row in zip(toon.loads(text, unpack=True), rows, strict=False):
-            assert shown["filename"] == row["filename"]
-            for key in shown.keys() & {"url", "next_cursor"}:
+        page = toon.loads(text, unpack=True)
+        assert page[0]["filename"] == rows[0]["filename"]
+        for shown, row in zip(page, rows, strict=False):
+            for key in shown.keys() & {"filename", "url", "next_cursor"}:
                 assert shown[key] in (row[key], f"…+{len(row[key])}")
 
 

@@ -4,7 +4,7 @@ Request   request                                  The caller's arguments
 Records   records, maps, patterns                  Where the records are, and what a name means
 Select    selection, query, conditions, ordering,  Which records, in which order,
           runs, fields, keys, keeping, empties     and with which keys
-Facts     facts                                    Counts, ranges and rare values
+Facts     facts, dates                             Counts, ranges and rare values
 Fit       fitting, layout, filling, shortening,    What a budget shows
           search, cuts
 Page      page, commentary, tracing, notes,        The text, and the wording of its comments

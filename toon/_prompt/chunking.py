@@ -65,6 +65,7 @@ def chunks(
     options = write_options(
         delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
     )
+    options = options._replace(is_part=True)
     envelope, steps, records = _open(lazy(obj, options), request)
 
     def document(part: list[Any]) -> str:

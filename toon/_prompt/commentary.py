@@ -5,10 +5,12 @@ from functools import cache, partial
 
 from toon._paths import Steps
 from toon._prompt import notes
+from toon._prompt.conditions import has_text
 from toon._prompt.cuts import Kept, start_of
 from toon._prompt.digest import digest
 from toon._prompt.layout import Layout
 from toon._prompt.maps import keys_are_data
+from toon._prompt.patterns import ARRAYS
 from toon._prompt.selection import MISSING, Selection, at
 from toon._prompt.tracing import can_page, has_records_at
 
@@ -49,6 +51,19 @@ class Commentary:
         most = min(_MOST_NAMED, 1 + layout.budget // _TOKENS_FOR_A_NOTE)
         return [*filter(self.can_page, runs[: most if has_comments else None])]
 
+    def hidden_match(self, kept: Kept) -> Steps | None:
+        """A cut keeps the start of a record, and the first text that was found may lie beyond."""
+        selection = self.selection
+        if not (text := selection.request.find.casefold()) or not selection.queries:
+            return None
+        steps = max(selection.queries, key=lambda each: selection.runs[each].end)
+        while type(value := at(selection.data, steps)) in (dict, *ARRAYS):
+            members = value.items() if type(value) is dict else enumerate(value)
+            if (step := next((key for key, v in members if has_text(v, text)), None)) is None:
+                return None
+            steps = (*steps, step)
+        return None if _is_in_sight(selection, steps, kept) else steps
+
     def digests(self, kept: Kept) -> list[str]:
         selection, layout = self.selection, self.layout
         request = selection.request
@@ -62,9 +77,10 @@ class Commentary:
             for steps in runs
             if self.can_page(steps) and has_records_at(selection, steps)
         }
-        largest = sorted(sizes, key=lambda steps: -sizes[steps])[:_MOST_DIGESTS]
-        largest = [steps for steps in largest if 8 * sizes[steps] >= sizes[largest[0]]]
         room = layout.budget // 4 if layout else _DIGEST_TOKENS
+        most = min(_MOST_DIGESTS, 1 + room // (2 * _TOKENS_FOR_A_RECORD))
+        largest = sorted(sizes, key=lambda steps: -sizes[steps])[:most]
+        largest = [steps for steps in largest if 8 * sizes[steps] >= sizes[largest[0]]]
         whole = sum(sizes[steps] for steps in largest) or 1
         lines = [
             self.digest(steps, room * sizes[steps] // whole, len(largest) > 1) for steps in largest

@@ -3,12 +3,14 @@
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
 from toon._json import write_json
 from toon._numbers import NUMBER
+from toon._prompt.dates import moment_of
 from toon._prompt.maps import keys_are_data
 from toon._prompt.patterns import ARRAYS, Field
 
@@ -35,6 +37,7 @@ class _Operand(NamedTuple):
     text: str
     literal: str | None  # What it is for a value that is not text. Quotes rule that out.
     number: Decimal | None
+    moment: datetime | None  # If it is a date with a time of day.
 
 
 class Comparison(NamedTuple):
@@ -47,7 +50,7 @@ class Comparison(NamedTuple):
         if not values and is_negated:  # What is absent differs from everything but null.
             return self.sign != "!=" or all(each.literal != "null" for each in self.operands)
         for value in values:
-            if type(value) in ARRAYS:
+            if type(value) in ARRAYS and (value or "~" in self.sign):
                 if value and self.holds(value) != is_negated:
                     return not is_negated
                 continue
@@ -75,6 +78,10 @@ class Comparison(NamedTuple):
             return False
         if operand.number is not None and (number := _number(value)) is not None:
             return bool(order(number, operand.number))
+        if operand.moment and (moment := moment_of(value)):
+            if moment.tzinfo and operand.moment.tzinfo:
+                return order(moment, operand.moment)
+            return order(moment.replace(tzinfo=None), operand.moment.replace(tzinfo=None))
         # Beside a number, only text such as a date has an order.
         return (operand.number is None or value[:1].isdigit()) and order(value, operand.text)
 
@@ -130,8 +137,10 @@ def _comparison(text: str) -> Comparison:
 def _operand(text: str) -> _Operand:
     text = text.strip()
     if len(text) > 1 and text[0] == text[-1] in "'\"":
-        return _Operand(text[1:-1], None, None)
-    return _Operand(text, _LITERALS.get(text, text), _number(text))
+        text, literal, number = text[1:-1], None, None
+    else:
+        literal, number = _LITERALS.get(text, text), _number(text)
+    return _Operand(text, literal, number, moment_of(text) if ":" in text else None)
 
 
 def _number(text: str) -> Decimal | None:

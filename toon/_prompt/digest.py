@@ -27,7 +27,7 @@ _MISSES = 8  # Clauses that do not fit, after which the line counts as full.
 class _Clause(NamedTuple):
     rank: float  # The lowest comes first.
     text: str
-    oddness: float = 0  # How many levels of depth the rarity of what it tells makes up for.
+    oddness: float = 0  # How much further forward it goes while odd records have the first turn.
     is_shared: bool = False  # It goes into the one list of what all records have.
     story: Any = None  # Clauses with the same story tell of the same records.
 
@@ -41,11 +41,11 @@ def digest(head: str, facts: Facts, room: int, count: Callable[[str], int]) -> s
         texts = [clause.text for clause in chosen if not clause.is_shared]
         if shared := [clause.text for clause in chosen if clause.is_shared]:
             texts.append(f"same in all: {', '.join(shared)}")
-        if room > _SMALL_ROOM and len(chosen) < len(found):
-            texts.append(_UNSAID)
+        if len(chosen) < len(found):
+            texts.append(_UNSAID if room > _SMALL_ROOM else "etc.")
         return f"{head}: {'; '.join(texts)}"
 
-    used = count(f"# {line()}; same in all:\n")
+    used = count(f"# {line()}{' same in all:' * any(each.is_shared for each in found)}\n")
     odd = [each._replace(rank=each.rank - each.oddness) for each in found if each.oddness]
     for clauses, share in (
         (_ranked(odd, 1.5, _LAST_ODD), _ODD_SHARE if room > _SMALL_ROOM else 1),
@@ -120,4 +120,4 @@ def _of_phrases(name: str, phrases: list[Phrase], total: int, depth: float) -> _
     best = min(phrases, key=lambda phrase: phrase.odd or total + phrase.rank)
     rank = depth + len(text) / _CHARACTERS + min(phrase.rank for phrase in phrases)
     oddness = 2 * log10(total / best.odd) if best.odd else 0
-    return _Clause(rank, text, oddness, story=best.story)
+    return _Clause(rank - oddness / 4, text, oddness * 3 / 4, story=best.story)

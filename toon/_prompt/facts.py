@@ -3,10 +3,8 @@
 Values are taken in a column at a time, so that Python's own loops do the work.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from decimal import Decimal
 from itertools import chain, compress, islice, repeat
 from typing import Any, NamedTuple
@@ -14,6 +12,7 @@ from typing import Any, NamedTuple
 from toon._estimate import estimate_tokens
 from toon._json import write_json
 from toon._paths import EVERY
+from toon._prompt.dates import like_a_date, moment_of
 from toon._prompt.maps import TYPE_NAMES, keys_are_data
 from toon._syntax import CONTAINERS
 
@@ -23,7 +22,6 @@ _MOST_FIELDS = 2048  # Of one object. Keys that first turn up after so many are 
 _MOST_COLUMNS = 64
 _BATCH = 2048
 _NUMBERS = frozenset({int, float, Decimal})
-_LIKE_A_DATE = re.compile(r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}").match
 
 
 class Word(NamedTuple):
@@ -177,13 +175,13 @@ class Facts:
         if not texts:
             return
         self.example = self.example or texts[0]
-        if self.dates and (self.dates.ends or any(map(_LIKE_A_DATE, texts[:MOST_PLACES]))):
+        if self.dates and (self.dates.ends or any(map(like_a_date, texts[:MOST_PLACES]))):
             self.take_dates(self.dates, texts, places)
         else:
             self.dates = None
 
     def take_dates(self, dates: Span, texts: list[str], places: list[Any]) -> None:
-        moments: list[Any] = [*map(_moment, texts)]
+        moments: list[Any] = [*map(moment_of, texts)]
         if None in moments:
             others = [moment is None for moment in moments]
             self.not_dates = self.not_dates or Facts()
@@ -253,13 +251,6 @@ _TAKERS = (
     (frozenset({list, tuple}), Facts.take_arrays),
     (frozenset({dict}), Facts.take_objects),
 )
-
-
-def _moment(text: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(text.replace("/", "-")) if _LIKE_A_DATE(text) else None
-    except ValueError:
-        return None
 
 
 def _repeated(places: list[Any], times: list[int]) -> list[Any]:

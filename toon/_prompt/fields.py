@@ -165,6 +165,8 @@ def no_such_field(name: str, value: Any, patience: int | None) -> ToonError:
     by_lower = {text.lower(): text for text in [*map(".".join, paths), *endings] if text != name}
     near = [by_lower[text] for text in get_close_matches(name.lower(), by_lower)]
     near = [".".join(path) for path in paths if path[-1] == name][:3] or near
+    if name in near and type(opened(value)) is dict:
+        return ToonError(f"{name!r} stands beside the records, and is no field of theirs")
     fault = f"no field matches {name!r}"
     if patience and not is_held(array := opened(value)) and len(array.seen) >= patience:
         fault += f" in the first {patience:,} records"

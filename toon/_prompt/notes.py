@@ -1,6 +1,10 @@
 """The comments that tell a model what a page leaves out, and how to get it."""
 
+import re
+from collections.abc import Iterator
+
 from toon._errors import plural, printable
+from toon._numbers import NUMBER
 from toon._paths import Steps
 from toon._prompt.cuts import MARK
 from toon._prompt.facts import Facts
@@ -17,6 +21,7 @@ from toon._prompt.tracing import (
 from toon._values import column_names, opened, source_of
 
 _MOST_REMARKS = 4
+_LIKE_A_PATTERN = re.compile(r"(?<!\|)\|(?!\|)|\.[*+]|\\[dsw]|\*\Z").search
 
 
 def _about(path: str, remark: str) -> str:
@@ -49,6 +54,10 @@ def marks_explained(ask: str, has_texts: bool = False, hides_columns: bool = Fal
     return f"{note}; to read one, {ask}" if ask else note
 
 
+def hidden_match(path: str) -> str:
+    return f"the text is found in a part that is cut, such as {printable(path)}"
+
+
 def digest_head(selection: Selection, steps: Steps, facts: Facts, is_one_of_several: bool) -> str:
     query, way = selection.queries.get(steps), source_at(selection, steps).steps
     total = extent_of(selection, steps, 0).total
@@ -60,7 +69,7 @@ def digest_head(selection: Selection, steps: Steps, facts: Facts, is_one_of_seve
 
 
 def remarks(selection: Selection, is_brief: bool) -> list[str]:
-    """Say why a run is empty, where a reader could take it for having no records."""
+    """Say why a run is empty or out of order, where a reader could draw a wrong conclusion."""
     found = []
     if (query := selection.counting) and not selection.part.value and query.rejected.count:
         found.append(_no_match(query, is_brief))
@@ -81,14 +90,31 @@ def remarks(selection: Selection, is_brief: bool) -> list[str]:
     most = 1 if is_brief else _MOST_REMARKS
     if len(found) > most:
         found[most:] = [f"and {plural(len(found) - most, 'other array')} with nothing to show"]
-    return found
+    return found + [*_sorted_as_text(selection)][:1]
+
+
+def _sorted_as_text(selection: Selection) -> Iterator[str]:
+    """Prices often come as text, and then 9 is the greatest of 9 and 10."""
+    for steps, query in selection.queries.items():
+        for field in filter(None, [query.fields[name] for name, _ in query.order]):
+            first = selection.runs[steps].chosen[:_MOST_REMARKS]
+            values = [value for _, record in first for value in field.values(record)]
+            if values and all(type(value) is str and NUMBER.fullmatch(value) for value in values):
+                yield f"{printable(field.name)} holds text, so its numbers are sorted as text"
 
 
 def _no_match(query: Query, is_brief: bool) -> str:
     words = [f"none of {query.rejected.count} matches"]
     for field, facts in () if is_brief else query.rejected.settle().items():
-        if values := summary(facts):
-            words.append(f"{printable(field.name)} has {values}")
-        elif facts.example:
-            words.append(f"{printable(field.name)} has values such as {spell_value(facts.example)}")
+        values = summary(facts)
+        values = values or (f"values such as {spell_value(facts.example)}" if facts.example else "")
+        if values:
+            absent = query.rejected.absent[field]
+            words.append(
+                f"{printable(field.name)} has {values}" + f", absent in {absent}" * bool(absent)
+            )
+    request = query.applied
+    texts = [request.find, *(() if callable(request.where) else request.where)]
+    if not is_brief and any(map(_LIKE_A_PATTERN, texts)):
+        words.append("text is matched as it is, not as a pattern")
     return "; ".join(words)

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from toon._json import write_json
+from toon._prompt.dates import in_one_zone, like_a_date
 from toon._prompt.patterns import (
     ANY_ARRAYS,
     ARRAYS,
@@ -66,7 +67,8 @@ def _sort_keys(field: Field, records: list[Any], is_descending: bool) -> tuple[l
     if (column := field.column(records)) is not None:  # Like values compare as they are.
         kinds = set(map(type, column))
         ranks = {_RANKS.get(kind) for kind in kinds - {_NULL}}
-        if len(ranks) <= 1 and None not in ranks:
+        has_dates = str in kinds and like_a_date(next(v for v in column if type(v) is str))
+        if len(ranks) <= 1 and None not in ranks and not (has_dates or {float, Decimal} <= kinds):
             return column, _NULL in kinds
     first = max if is_descending else min
     values = (flattened(field.values(record)) for record in records)
@@ -74,6 +76,10 @@ def _sort_keys(field: Field, records: list[Any], is_descending: bool) -> tuple[l
 
 
 def _ranked(value: Any) -> tuple[int, Any]:
+    if type(value) is str:
+        return _RANKS[str], in_one_zone(value)
+    if type(value) is float:  # It stands for its shortest digits, as in a condition.
+        return _RANKS[float], Decimal(repr(value))
     return (3, write_json(value)) if type(value) is dict else (_RANKS[type(value)], value)
 
 

@@ -134,8 +134,8 @@ def _example(facts: Facts) -> Any:
     if sizes := [end.value for end in facts.sizes.ends]:
         noun = "key" if facts.types.counts["object"] else "item"
         return f"{sizes[0]} to " * (len(sizes) > 1) + plural(sizes[-1], noun)
-    is_constant = facts.values and len(facts.values.counts) == 1
-    if not is_constant and (values := summary(facts)):
+    # A constant gets its count too, so that it differs from a mere example.
+    if facts.count > 1 and (values := summary(facts)) and not values.startswith("…"):
         return values
     if text := facts.example:
         return text if len(text) <= _EXAMPLE else text[:_EXAMPLE] + "…"

@@ -76,6 +76,8 @@ class Page:
         ]
         if unnamed := [steps for steps in self.parts if steps not in extents]:
             self.notes.append(self.marks_explained(unnamed, detail))
+            if detail >= Detail.EXPLAINED and (match := commentary.hidden_match(kept)):
+                self.notes.append(notes.hidden_match(path_of(selection, match)))
         self.notes += commentary.remarks(detail < Detail.EXPLAINED)
         self.more = ""
         if self.next is not None and detail >= Detail.WAY_ON:
@@ -109,13 +111,14 @@ class Page:
         return None
 
     def is_worth_a_note(self, steps: Steps, extent: Extent) -> bool:
-        """A caller who skipped the start of an array or a text knows that it is missing."""
+        """A caller who skipped the start of the one array or text knows that it is missing."""
         request = self.selection.request
         if extent.end != extent.total:
             return True
         is_object = type(at(self.selection.data, steps)) is dict
-        is_unexpected = bool(request.max_tokens or request.offset < 0 or is_object)
-        return extent.end > extent.start and is_unexpected
+        is_one_of_several = len(self.selection.queries) > 1
+        is_unexpected = request.max_tokens or request.offset < 0 or is_object or is_one_of_several
+        return extent.end > extent.start and bool(is_unexpected)
 
     def marks_explained(self, unnamed: list[Steps], detail: Detail) -> str:
         selection = self.selection
@@ -129,12 +132,21 @@ class Page:
             and type(at(selection.data, steps)) is dict
             for steps in unnamed
         )
-        example = max(unnamed, key=lambda steps: self.parts[steps] == 0 or len(steps) > 1)
-        path = path_of(selection, example)
-        ask = spell_arguments({"path": path} if path else {"offset": self.cut(example).kept})
+        ask = spell_arguments(self.way_to_read(unnamed))
         return notes.marks_explained(
             f"{self.writer.call or 'use'} {ask}", str in kinds, hides_columns
         )
+
+    def way_to_read(self, unnamed: list[Steps]) -> dict[str, Any]:
+        """Return the arguments for one of the marked values, the one that matters most."""
+        selection = self.selection
+        for steps in unnamed:
+            if steps in selection.queries and selection.queries[steps].applied.has_query:
+                end = extent_of(selection, steps, self.parts[steps]).end
+                return request_after(selection, steps, end).arguments()
+        example = max(unnamed, key=lambda steps: self.parts[steps] == 0 or len(steps) > 1)
+        path = path_of(selection, example)
+        return {"path": path} if path else {"offset": self.cut(example).kept}
 
     def write(self) -> "Page":
         selection = self.selection

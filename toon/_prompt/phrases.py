@@ -34,6 +34,8 @@ def phrases_for(facts: Facts, among: int) -> list[Phrase]:
             text += f": {spell_value(only[0])}"
         return [Phrase(text, 0.5, count * _is_rare(count, among), facts.places[0])]
     phrases = [*_of_values(facts)]
+    if not phrases and facts.example and not facts.only_value():
+        phrases.append(Phrase("varies", 3))  # So that silence is not taken for sameness.
     if absent > 0:
         phrases.append(_how_many("absent", absent, among, facts.gaps))
     return phrases

@@ -1,5 +1,6 @@
 """Applying where, find and sort to one run of records."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -136,6 +137,7 @@ class Rejected:
         self.facts: dict[Field, Facts] = {}
         self.waiting: list[Any] = []
         self.count = 0
+        self.absent: Counter[Field] = Counter()
 
     def add(self, record: Any) -> None:
         self.count += 1
@@ -152,7 +154,9 @@ class Rejected:
         except ToonEncodeError:
             self.facts = {}
         for field, facts in self.facts.items():
-            facts.add([*flattened(value for each in records for value in field.values(each))])
+            found = [*map(field.values, records)]
+            facts.add([*flattened(found)])
+            self.absent[field] += found.count([])
         return self.facts
 
 
@@ -179,6 +183,9 @@ def check_that_it_applies(request: Request, root: Records, queries: list[Query])
 def queries_in(root: Records, request: Request) -> list[Query]:
     """Find the runs of records, and what the request means for each."""
     runs = [*runs_in(root, lambda place: is_map_for(request, place))]
+    if callable(request.where) and not any(run.are_objects for run in runs):
+        # A function names no field to go by, so it gets a map's records only for want of others.
+        runs = [*runs_in(root, lambda place: place.are_objects and place.is_like_a_map())]
     if request.has_query and not runs and root.is_map:  # Then its own entries are all there is.
         query = Query(root, request)
         names_an_element = any(field and "" in field.rests for field in query.fields.values())
