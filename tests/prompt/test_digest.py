@@ -301,6 +301,7 @@ def test_many_distinct_values_and_keys_take_bounded_memory():
 
     facts = Facts()
     for n in range(20_000):
-        facts.add([{"word": f"w{n}", "n": n, f"key{n}": [n]}], [(n, n)])
+        facts.add([{"word": f"w{n}", "odd": n % 100 == 0, "n": n, f"key{n}": [n]}], [(n, n)])
     assert facts.settled().fields["word"].settled().values is None
+    assert [*map(len, facts.fields["odd"].settled().values.places.values())] == [3]
     assert len(facts.fields) <= 2048

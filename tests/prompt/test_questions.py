@@ -166,6 +166,7 @@ def test_negative_numbers_count_from_the_end():
         assert shaped({"items": items()}, path="items[-1].id") == 3
         assert ids(shaped({"items": items()}, offset=-2)["items"]) == [2, 3]
         assert ids(shaped(items(), offset=-9)) == [1, 2, 3]
+    assert toon.render(iter([1, 2, 3]), offset=-2, limit=1).startswith("# 1 from offset 1 of 3\n")
     assert toon.render([1, 2, 3], offset=-1) == "# 1 from offset 2 of 3\n[1]: 3"
     assert shaped("abcd", offset=-2) == "cd"
     assert shaped({f"1.{n}": [n] for n in range(20)}, offset=-1) == {"1.19": [19]}
