@@ -68,6 +68,15 @@ REPAIRED = [
     ("tags[#3]: a,b,c", {"tags": ["a", "b", "c"]}, "count"),
     (TABLE.replace("[2]", "[2,]"), CARS, "count"),
     (FLAT, CARS, "indentation"),
+    ("[1]: Washington,DC", ["Washington", "DC"], "double quotes"),
+    ("[2]: 101,102,103", [101, 102, 103], "double quotes"),
+    ("[2]: 1,200,3,4", [1, 200, 3, 4], "double quotes"),
+    ("[2]: a, b, c", ["a", "b", "c"], "double quotes"),
+    ("[1|]: 1|200", [1, 200], "double quotes"),
+    (fence("pets[N]{id,name}:\n  1,Rex\n\n2,Bo"), PETS, "indentation"),
+    (fence("t[N]{a}:\nx\n\ny"), column("x", "y"), "blank"),
+    (fence("t[2]{a}:\n  x\n\nIt is y."), column("x", "It is y."), "blank"),
+    *[(text, [7], "JSON") for text in ("[7]\n", "[ 7 ]", "[7.0]", "[7]<eos>")],
     (fence('{"a": 1}\n{"a": 2}', "json"), [{"a": 1}, {"a": 2}], "JSON Lines"),
     (fence('{"a": 1}', "jsonl"), [{"a": 1}], "JSON"),
     ('{"a": [1,],}', {"a": [1]}, "trailing commas"),
@@ -130,6 +139,9 @@ AS_WRITTEN = [
     ("n: 1\nsay: end it with </think>", {"n": 1, "say": "end it with </think>"}),
     ('{"say": "a</think>b<eos>"}', {"say": "a</think>b<eos>"}),
     ("t[2]{a}:\n  - x\n  y", column("- x", "y")),
+    (fence(toon.dumps(["a", "..."])), ["a", "..."]),
+    (fence('[N]: a,"..."'), ["a", "..."]),
+    ("[4]: 1,200,3,400", [1, 200, 3, 400]),
     ("t[2]: [1],[2]", {"t": ["[1]", "[2]"]}),
     ("[1]{task,done?}:\n  a,true", [{"task": "a", "done?": True}]),
     ("name*: Ada\n+1: 5\nprice: $1", {"name*": "Ada", "+1": 5, "price": "$1"}),
@@ -167,6 +179,28 @@ REFUSED = [
     (fence("[N]{title,year}:\n  Emma,1815\n  // more, later"), "cannot tell"),
     (fence("[N]{title,year}:\n  1. Emma,1815\n  2. Dune,1965"), "numbered"),
     (fence("[2]{title,year}:\n1) Emma,1815\n2) Dune,1965"), "numbered"),
+    *[
+        (fence(f"t[{count}]: {values}"), "write them all out")
+        for count in "N29"
+        for values in ("a,b,...", "a, …, z", "[1, 2, ...]", "a,b,(7 more)")
+    ],
+    *[
+        (fence(f"t[2]: {values}"), "double quotes")
+        for values in ("1,200,3,400", "$1,200.50,$950", "250,000,300,000", "1,200,000 km,5 km")
+    ],
+    (fence("[1]: Washington, DC"), "double quotes"),
+    *[
+        (fence(f"[{count}]{text}"), "cannot tell whether")
+        for count in "N2"
+        for text in (
+            "{name}:\n  x\n  y\n\nThese are all I found.",
+            "{name}:\n  x\n  y\nThese are all I found.",
+            "{name}:\n  x\n  y\n\nno others",
+            "{name}:\nx\ny\n\nThese are all I found.",
+            "{id,name}:\n  1,x\n  2,y\n\nThat is all, I think.",
+        )
+    ],
+    ("[2]\n4\n5", "no TOON"),
     (fence("lines[0]{id,who}"), "no colon"),
     ("lines[1]{id,who}\n  1,Ada", "no colon"),
     (fence("who\tsaid\nAda\tsee: this\nBo\tat: nine"), "no field|no colon"),

@@ -116,6 +116,13 @@ def test_an_empty_cell_without_a_default_is_an_error(models):
         toon.parse_reply("[1]{n,v}:\n  1,", list[row])
 
 
+def test_a_type_tells_a_list_of_one_number_from_a_cut_header(models):
+    assert toon.parse_reply("[7]", list[int]).value == [7]
+    assert toon.parse_reply("[7]", list[int] | None).value == [7]
+    with pytest.raises(toon.ToonDecodeError, match="JSON or a header"):
+        toon.parse_reply("[7]")
+
+
 def test_the_type_guides_json_too(models):
     assert toon.parse_reply('{"name": 1.50}', models["Named"]).value == {"name": "1.50"}
 

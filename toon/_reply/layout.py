@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from toon._codec import is_row
 from toon._errors import excerpt
@@ -23,6 +24,8 @@ from toon._syntax import count_leaves, end_of_key, find_colon, quote
 
 _BULLET = re.compile(r"[-*•] +").match
 _NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
+_THOUSANDS = re.compile(r'[^0-9",]*+[0-9]{1,3},[0-9]{3}(?![0-9]).*').fullmatch
+_HUNDREDS = re.compile("[1-9][0-9]{2}").fullmatch  # As in 101,102,103, which is likelier a list.
 _NO_KEY = re.compile(
     r"""(?!")[^:]*?(?:\t[^:\t]|:[^\s"]++[^\t"]*+\t.|[\[{] *["'“‘]|[ >]</?think>)"""
 ).match
@@ -183,12 +186,11 @@ class Layout:
             is_json = bool(text) and any(cell.lstrip(" ")[:1] in "[{'“" for cell in cells)
         if is_json:
             self.fail(line, f"{header.name} holds JSON; write its values without brackets")
-        # In `Paris, France,Rome` the comma with a space after it is likely part of a value.
-        is_uneven = len({cell.startswith(" ") for cell in cells[1:]}) > 1
-        if is_uneven and len(cells) > (header.declared or len(cells)):
+        if more := next((cell for cell in cells if stands_for_more(cell)), None):
+            scope.doubt = ReplyLine(line.number, line.indent + more.lstrip(" "))
+        if _lacks_quotes(cells, header):
             cause = f"{header.name} declares {header.declared} but has {len(cells)} values"
-            cure = f"put double quotes around any value that holds {header.delimiter!r}"
-            self.fail(line, f"{cause}; {cure}, or give the true count")
+            self.fail(line, f"{cause}; {_quoting(header)}, or give the true count")
         return len(cells) if text else 0
 
     def close(self, is_cut: bool = False) -> None:
@@ -235,7 +237,10 @@ class Layout:
             self.note(opening.line, f"removed the space after {header.name}")
         if brackets != header.brackets.lstrip(" ") and not (is_cut and header.declared):
             was = f"from {header.brackets.lstrip(' ')} " if header.brackets else ""
-            self.note(opening.line, f"set the count of {header.name} {was}to {brackets}")
+            change = f"set the count of {header.name} {was}to {brackets}"
+            if header.inline and count > (header.declared or count):
+                change += f"; if the old count was right, {_quoting(header)}"
+            self.note(opening.line, change)
 
 
 def _lacks_hyphen(text: str, scope: Scope) -> bool:
@@ -244,6 +249,22 @@ def _lacks_hyphen(text: str, scope: Scope) -> bool:
         return False
     is_one_value = len(scope.header.cells(text)) == 1 and not re.match(r"-[^0-9]", text)
     return not _NUMBERED(text) and bool(is_one_value or key_and_value(text))
+
+
+def _lacks_quotes(cells: list[str], header: LooseHeader) -> bool:
+    """Trust a count that is too low if the values look split, as `Paris, France` or `1,200` do."""
+    surplus = len(cells) - (header.declared or len(cells))
+    if surplus <= 0:
+        return False
+    spaced = sum(cell.startswith(" ") for cell in cells[1:])
+    if spaced:
+        return spaced < len(cells) - 1 or header.declared == 1
+    groups = sum(bool(_THOUSANDS(header.delimiter.join(pair))) for pair in pairwise(cells))
+    return groups >= surplus and not all(map(_HUNDREDS, cells))
+
+
+def _quoting(header: LooseHeader) -> str:
+    return f"put double quotes around any value that holds {header.delimiter!r}"
 
 
 def _cure(text: str) -> str:

@@ -11,8 +11,9 @@ from typing import Any, Generic, TypeVar, overload
 from toon._errors import ToonDecodeError, ToonError
 from toon._json import JsonReader
 from toon._numbers import read_exact
-from toon._reply.draft import Draft, Reading, Repair
+from toon._reply.draft import Draft, Rank, Reading, Repair
 from toon._reply.json_draft import JsonDraft
+from toon._reply.loose import is_start_of_header
 from toon._reply.machine import Machine
 from toon._reply.quotes import may_lack_backslash
 from toon._reply.toon_draft import ToonDraft
@@ -20,6 +21,7 @@ from toon._schema import Target, Tree
 
 T = TypeVar("T")
 Record = TypeVar("Record")
+_ONE_NUMBER = re.compile(r"\[ *+-?[0-9][0-9.eE+-]*+ *+\]").fullmatch
 _WHOLE_JSON = re.compile(
     r'(?:\A\n*+|^```(?:json)?\n)((?:\[[ \n]*+)?\{[ \n]*+".*+(?:\n(?!```).++)*+)(?=\n```|\n*+\Z)',
     re.M,
@@ -115,7 +117,7 @@ class ReplyReader(Generic[T]):
     def _likeliest(self, partial: bool) -> tuple[Draft, Tree, Any]:
         """An answer that is broken is an error. It is no reason to take a less likely one."""
         machine = self._machine
-        drafts = [draft for draft in machine.drafts if draft.rank] or self._lone_scalar()
+        drafts = [draft for draft in machine.drafts if draft.rank] or self._lone_line()
         drafts.sort(key=lambda draft: -draft.rank)
         msg = "found no TOON or JSON in the reply; give the data in a ```toon fence"
         failure = ToonDecodeError(msg)
@@ -140,13 +142,21 @@ class ReplyReader(Generic[T]):
                 return first
         raise failure
 
-    def _lone_scalar(self) -> list[ToonDraft | JsonDraft]:
-        """Any line is a valid string, so one counts only for a type that asks for a scalar."""
-        content, drafts = self._machine.prose, self._machine.drafts
-        if not (self._target and self._target.is_scalar and len(content) + len(drafts) == 1):
+    def _lone_line(self) -> list[ToonDraft | JsonDraft]:
+        """Any line is a valid string, and [7] may be a citation, so these count only alone."""
+        machine, target = self._machine, self._target
+        if len(machine.prose) + len(machine.drafts) != 1:
             return []
-        drafts = drafts or [ToonDraft(content[0], "toon", self._machine.reading)]
-        return [draft for draft in drafts if draft.first is draft.last]
+        if target and target.is_scalar:
+            drafts = machine.drafts or [ToonDraft(machine.prose[0], "toon", machine.reading)]
+            return [draft for draft in drafts if draft.first is draft.last]
+        if machine.drafts or not _ONE_NUMBER((line := machine.prose[0]).text):
+            return []
+        draft = JsonDraft(line, None, machine.reading, Rank.DATA)
+        draft.scan(line)
+        if line.is_final and is_start_of_header(line.text) and not target:
+            draft.fail(line, "this may be JSON or a header that is cut off; give it in a fence")
+        return [draft]
 
     def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
         if draft.error and (partial or not draft.cut or isinstance(draft, JsonDraft)):

@@ -110,8 +110,10 @@ class Scope:
         if not is_row(text, self.header.delimiter):  # A field, or a row for the decoder to refuse.
             is_due |= self.width > 1 and not self.is_full
             return Verdict(self.has_width(text) and (not pair or "\t" in text or is_due))
-        if amid_prose and (verdict := self._as_row_or_prose(text, after_gap)) is not Verdict.YES:
-            return verdict
+        # In a fence, one of these signs is only loose layout. Two may set off a remark.
+        may_be_prose = amid_prose or after_gap + self.is_indented + is_sentence(text) > 1
+        if may_be_prose and (verdict := self._as_row_or_prose(text, after_gap)) is not Verdict.YES:
+            return verdict if amid_prose else Verdict.IF_COUNTED
         return Verdict.IF_COUNTED if pair and self.is_full else Verdict.YES
 
     def _as_row_or_prose(self, text: str, after_gap: bool) -> Verdict:
