@@ -17,7 +17,7 @@ def encode(
 def encode_marked(
     value: Any, delimiter: str, indent: int, canonical: bool, verbatim: type, /
 ) -> str | None:
-    """Write a whole document of plain data, in which a field may hold a `verbatim`."""
+    """Write a whole document of plain data, whose root or fields may be of the type `verbatim`."""
 
 def encode_elements(
     elements: Sequence[Any],

@@ -114,6 +114,7 @@ static bool write_array(Writer *w, PyObject *array, Py_ssize_t margin, bool may_
 bool write_document(Writer *w, PyObject *value)
 {
     if (!new_line(w, 0)) return false;
+    if (Py_IS_TYPE(value, w->verbatim)) return write_verbatim(w, value, 0);
     if (!is_nested(w, value)) return write_scalar(w, value, ROOT_VALUE);
     if (class_form(&w->kinds, value) == FRAME) return write_frame(w, value, w->indent);
     PyObject *held = enter_nested(w, value);

@@ -59,12 +59,12 @@ def _changed(plan: Any, change: _Change) -> Any:
 
 def _changed_columns(columns: Sequence[Column], change: _Change) -> tuple[Column, ...]:
     result = []
-    for column in columns:
-        if column.group:
-            column = column._replace(group=_changed_columns(column.group, change))
-        elif not (column.stays or _NAMEABLE.isdisjoint(map(type, column.values))):
-            column = column._replace(values=change(column.values))
-        result.append(column)
+    for mark, gain, values, group, stays, usual in columns:
+        if group:
+            group = _changed_columns(group, change)
+        elif not (stays or _NAMEABLE.isdisjoint(map(type, values))):
+            values = change(values)
+        result.append(Column(mark, gain, values, group, stays, usual))
     return tuple(result)
 
 

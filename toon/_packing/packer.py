@@ -1,7 +1,7 @@
 """From plain data to packed or dense text."""
 
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from toon._codec import FREE_VALUES, write_document
 from toon._errors import ToonDecodeError
@@ -23,45 +23,62 @@ _WORTH_A_LEGEND = 0.001
 _LEGEND_TOKENS = 60
 _DEEPEST_DENSE = 64
 _TINY = 150  # Tokens.
-_SURE_LEAD = 120  # Tokens. With more, and a tenth of the text, packed text need not be tried.
+# A text that leads by so many tokens, and a share of its own size, has won without a trial.
+_SURE_LEAD = 120
 _MARGIN = 0.98  # The estimate errs, so a form with more marks must win by this much.
+
+
+class _Dense(NamedTuple):
+    text: str = ""  # Empty if the data cannot be dense.
+    gain: float = 0  # Tokens saved beside JSON.
+    lead: float = 0  # Tokens saved by the marks that packed text lacks.
 
 
 def pack(data: Any, options: WriteOptions) -> str:
     if type(data) not in CONTAINERS or not data:
         return _text(data, options)
-    if options.pack != "dense":
-        return _packed(data, PlanWriter(options))
-    options = options._replace(legend=options.legend is not False)
+    if options.pack == "dense":
+        return _cheapest(data, options._replace(legend=options.legend is not False))
+    writer = PlanWriter(options)
+    return _text(writer.packed(_plan_packed(data, options)[0]), options, writer)
+
+
+def _cheapest(data: Any, options: WriteOptions) -> str:
+    """Choose among dense text, packed text and JSON. Only a close race is measured."""
     as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
-    best, lead = _dense(data, as_json, options)
+    best, gain, lead = _dense(data, as_json, options)
     if lead > _SURE_LEAD + len(best) / 20:  # A token seldom has under two characters.
         return best
     cost = estimate_tokens(best) if best else inf
     if lead < _SURE_LEAD + cost / 10:
-        packed = _packed(data, writer := PlanWriter(options))
-        if not writer.has_long_run and _MARGIN * (tokens := estimate_tokens(packed)) <= cost:
-            best, cost = packed, tokens
+        plan, packed_gain = _plan_packed(data, options)
+        if gain - packed_gain < _SURE_LEAD + cost / 50:
+            writer = PlanWriter(options)
+            packed = _text(writer.packed(plan), options, writer)
+            if not writer.has_long_run and _MARGIN * (tokens := estimate_tokens(packed)) <= cost:
+                best, cost = packed, tokens
+    if gain > _SURE_LEAD + cost / 20:
+        return best
     ceiling: float = estimate_tokens(as_json)
     ceiling = ceiling + 2 if ceiling < _TINY else _MARGIN * ceiling
     return best if cost <= ceiling else as_json
 
 
-def _packed(data: Any, writer: PlanWriter) -> str:
-    fill_first = writer.options.delimiter == "\t"
+def _plan_packed(data: Any, options: WriteOptions) -> tuple[Any, float]:
+    """Return a plan, and the tokens that it saves beside JSON."""
+    fill_first = options.delimiter == "\t"
     plan, gain, lean = Planner(fill_first).root(data)
     if 0 < gain - lean < _LEGEND_TOKENS and gain - lean < len(write_json(data)) * _WORTH_A_LEGEND:
-        plan = Planner(fill_first, marks=False).root(data)[0]
-    return _text(writer.packed(plan), writer.options, writer)
+        plan, gain, _ = Planner(fill_first, marks=False).root(data)
+    return plan, gain
 
 
-def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
-    """Return dense text, or none, and the tokens that it saves by marks that packing lacks."""
+def _dense(data: Any, as_json: str, options: WriteOptions) -> _Dense:
     sigil = free_sigil(data, as_json)
     if not sigil or is_deeper(data, _DEEPEST_DENSE):
-        return "", 0
+        return _Dense()
     census = Census(data)
-    plan = Planner(options.delimiter == "\t", census).root(census.root)[0]
+    plan, gain, _ = Planner(options.delimiter == "\t", census).root(census.root)
     writer = PlanWriter(options, sigil)
     plan, definitions, saving = with_names(plan, sigil)
     text = _text(writer.dense(plan, definitions), options, writer)
@@ -71,8 +88,8 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> tuple[str, float]:
         try:
             Unpacker(text.split("\n"), reading).document()
         except ToonDecodeError:
-            return "", 0
-    return text, saving + writer.saved_by_sharing
+            return _Dense()
+    return _Dense(text, gain + saving, saving + writer.saved_by_sharing)
 
 
 def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:

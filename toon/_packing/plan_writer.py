@@ -132,14 +132,14 @@ class PlanWriter:
         return Verbatim(header, rows)
 
     def settled(self, columns: Sequence[Column]) -> tuple[Column, ...]:
-        """Mark as JSON the columns that hold a container, now that some have become names."""
+        """Take the JSON mark off the columns whose containers have all become names."""
         result = []
         for column in columns:
             mark = column.mark
             if column.group:
                 column = column._replace(group=self.settled(column.group))
-            elif not (mark.is_json or is_inline([column.usual, *column.values])):
-                column = column._replace(mark=mark._replace(is_json=True))
+            elif mark.is_json and not (mark.shape or mark.is_rest) and _has_no_container(column):
+                column = column._replace(mark=mark._replace(is_json=False))
             result.append(column)
         return tuple(result)
 
@@ -182,7 +182,7 @@ class PlanWriter:
             self.used.add("absent" if in_cell else "optional")
         if mark.default is not None:
             self.used.add("default")
-        if mark.is_json:
+        if mark.is_json and (mark.shape or mark.is_rest or not in_cell):
             self.used.add(mark.shape or "json")
         for inner in mark.inner:
             self.note(inner, in_cell=True)
@@ -203,6 +203,10 @@ class PlanWriter:
         if type(value) is str and value[:1] == self.sigil and _IS_NUMBERED(value, 1):
             return value  # A name needs no quotes.
         return write_json_cell(value, delimiter)
+
+
+def _has_no_container(column: Column) -> bool:
+    return is_inline([column.usual, *column.values])
 
 
 def _choose_delimiter(columns: Sequence[Column]) -> str:

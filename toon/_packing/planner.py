@@ -103,9 +103,7 @@ class Planner:
         """Tell whether JSON cells hold records, which in list form might make better tables."""
         if self.census and rows >= _MANY_ROWS:
             return False
-        # Which columns of dense text are JSON is settled only after naming.
-        columns = [c.values for c in leaves(grid.columns) if c.mark.is_json or self.census]
-        cells = chain.from_iterable(columns)
+        cells = chain.from_iterable([c.values for c in leaves(grid.columns) if c.mark.is_json])
         return any(count_loose(cell) < 0 for cell in cells if type(cell) in CONTAINERS)
 
     def plain_table(
@@ -181,14 +179,14 @@ def _plain_columns(records: Sequence[Any], fields: Fields) -> tuple[Column, ...]
     columns = []
     for name, group in fields:
         values = column_of(records, name)
-        inner = _plain_columns(values, group)
+        inner = _plain_columns(values, group) if group else ()
         columns.append(Column(Mark(name), 0, () if group else values, inner, name in OWN_KEYS))
     return tuple(columns)
 
 
 def _has_bare_colon(column: Column) -> bool:
     """A row that starts with such JSON would be taken for a field, unless it were escaped."""
-    if is_inline(column.values):
+    if not column.mark.is_json:
         return False
     text = write_json([value for value in column.values if type(value) in CONTAINERS])
     return find_colon(text, 0) < len(text)

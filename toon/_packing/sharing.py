@@ -85,15 +85,16 @@ class Sharing:
             cost += (self.size - present) * costs.EMPTY_CELL * (1 + 2 * self.in_cell)
             if present * (name + costs.BY_NAME) < cost or (str in kinds and ABSENT in values):
                 return self.by_name(keys, values, -present * _cost_by_name(keys))
+        is_json = dict in kinds or list in kinds
         may_move, has_usual = not (optional or stays), hits >= _USUAL * present
         best = self.without_usual(keys, cells, -cost) if may_move and has_usual else None
         if not best:
-            best = Column(Mark(key, optional=optional), -cost, values, stays=stays)
+            best = Column(Mark(key, is_json, optional=optional), -cost, values, stays=stays)
         elif not best.values:
             return best
         if kinds == {dict} and (has_usual or _are_varied(values)) and not _is_map(values):
             return self.group(best, keys, values) or best
-        if dict in kinds or list in kinds:
+        if is_json:
             return self.in_cells(best, keys, values) or best
         if hits < present:
             if may_move and str in kinds and self.sources:
@@ -109,7 +110,7 @@ class Sharing:
 
     def without_usual(self, keys: KeyPath, cells: Tally, plain_gain: float) -> Column | None:
         """Share the value that most rows hold, or make it the column's default."""
-        _, _, usual, hits, others = cells
+        _, kinds, usual, hits, others = cells
         named, spelled = self.census.price(usual)
         saved = max(0, hits * named - spelled)
         sharing = saved - costs.text_cost(keys[-1]) - costs.MEMBER
@@ -127,7 +128,8 @@ class Sharing:
             return self.by_name(keys, others, sharing)
         if by_default == plain_gain:
             return None
-        return Column(Mark(keys[-1], default=write_default(usual)), by_default, others, usual=usual)
+        mark = Mark(keys[-1], dict in kinds or list in kinds, default=write_default(usual))
+        return Column(mark, by_default, others, usual=usual)
 
     def patterned(self, plain: Column, keys: KeyPath, values: list[Any]) -> Column | None:
         if not (found := find_pattern(values, self.sources[-_MOST_SOURCES:])):
@@ -185,7 +187,7 @@ class Sharing:
         cells = {id(holder): _filled(holder, shape, rows) for holder in holders}
         if grid.shared:
             self.shared.append((keys, grid.shared if shape == "(" else [grid.shared]))
-        mark = plain.mark._replace(is_json=True, shape=shape, inner=_marks(grid.columns))
+        mark = plain.mark._replace(shape=shape, inner=_marks(grid.columns))
         values = [cells.get(id(value), value) for value in plain.values]
         return plain._replace(mark=mark, gain=plain.gain + gain, values=values)
 
