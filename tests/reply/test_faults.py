@@ -156,6 +156,7 @@ AS_WRITTEN = [
     # These are complete, whatever they look like.
     ('n: 1\nsize: 5" nails', {"n": 1, "size": '5" nails'}),
     (f"{TABLE}\nHope this helps", CARS),
+    (f"```{TABLE}\n```", CARS),
     (f"{TABLE}\n\nlet me know if you need more", CARS),
     (f"{fence(TABLE)} Anything else?", CARS),
     (f"`{fence(TABLE)}", CARS),
@@ -201,6 +202,8 @@ REFUSED = [
         )
     ],
     ("[2]\n4\n5", "no TOON"),
+    (fence("n: 1\nSee [1]: Smith"), "space between the key"),
+    ('n: 1\nsize: 5" nails<extra_id_1>', "value or ends the reply"),
     (fence("lines[0]{id,who}"), "no colon"),
     ("lines[1]{id,who}\n  1,Ada", "no colon"),
     (fence("who\tsaid\nAda\tsee: this\nBo\tat: nine"), "no field|no colon"),

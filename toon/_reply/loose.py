@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from toon._errors import Fault, printable
+from toon._errors import Fault
 from toon._json import QUOTED_SPAN
 from toon._reply.markers import JSON_IN_TEXT
 from toon._syntax import Fields, end_of_key, find_colon, read_header, split_cells
@@ -11,7 +11,6 @@ from toon._syntax import Fields, end_of_key, find_colon, read_header, split_cell
 _COUNT = r" *+(?:#?([0-9]++)|[Nn?*]|<\w+>|count|\.\.\.|…)? *+"
 _BRACKETS = re.compile(rf"\[{_COUNT}(:?)([\t|,]?)\]").match
 _WITHOUT_BRACKETS = re.compile(r'([\w.-]*+)(\{[^":]++)(?<=\}):').fullmatch
-_CLOSED_QUOTES = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+').fullmatch
 
 is_start_of_header = re.compile(
     rf'(?:{QUOTED_SPAN}|[^"\[:,]*+)\[[0-9N]*+:?[\t|]?(\]|\]\{{.*)?'
@@ -21,6 +20,8 @@ placeholder_in = re.compile(
     rf'(?=[^<]*+<)(?!.*\}}:$)(?:- |(?>[^"]|{QUOTED_SPAN})*?[:,|\t] ?)?'
     r"(<(?:text|int|number|any|[\w -]++(?:\|[\w -]++)++)>)(?:[,|\t]|$)"
 ).match
+# A quote in the middle of a value, as in 5" nails, opens nothing.
+has_open_quote = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"').match
 stands_for_more = re.compile(r"[-#(/* ]*+(\.\.\.|…|[0-9]+ more\b)").match
 
 
@@ -37,7 +38,7 @@ class LooseHeader(NamedTuple):
 
     @property
     def name(self) -> str:
-        return printable(self.key[:80]) or "the array"
+        return self.key[:80] or "the array"
 
     def brackets_for(self, count: int) -> str:
         return f"[{count}{':' * self.keyed}{self.delimiter.strip(',')}]"
@@ -94,7 +95,3 @@ def field_in(text: str) -> tuple[str, str] | None:
     pair = key_and_value(text)
     found = pair and text[0] != '"' and JSON_IN_TEXT(text)
     return None if pair and found and found.start() < len(pair[0]) else pair
-
-
-def has_open_quote(text: str) -> bool:
-    return not _CLOSED_QUOTES(text)

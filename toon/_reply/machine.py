@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from toon._errors import ToonError
 from toon._reply import markers, unfenced
 from toon._reply.draft import Rank, Reading, Repair
 from toon._reply.json_draft import JsonDraft
@@ -45,6 +46,10 @@ class Machine:
         self.ahead = (0, 0)  # The line and column that the draft has read to in that line.
 
     def feed(self, piece: str) -> None:
+        if not isinstance(piece, str):
+            raise TypeError(f"a reply must be text, not {type(piece).__name__}")
+        if self.transcript.is_ended:
+            raise ToonError("this ReplyReader is closed; use a new one for each reply")
         arrived = self.transcript.add(piece)
         if "\n" in piece:
             self.glimpse = None
@@ -53,9 +58,10 @@ class Machine:
             self.look_ahead(arrived)
 
     def end(self) -> None:
-        self.transcript.end_line(is_final=True)
-        self.run()
-        self.end_draft(is_last=True)
+        if not self.transcript.is_ended:
+            self.transcript.end_line(is_final=True)
+            self.run()
+            self.end_draft(is_last=True)
 
     def leader(self) -> ToonDraft | JsonDraft | None:
         """Return the draft that would be the answer if the reply ended here."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Generic, TypeVar, overload
 
-from toon._errors import ToonDecodeError, ToonError
+from toon._errors import ToonDecodeError
 from toon._json import JsonReader
 from toon._numbers import read_exact
 from toon._reply.draft import Draft, Rank, Reading, Repair
@@ -63,18 +63,14 @@ class ReplyReader(Generic[T]):
         self._source: object = None
         self._taken: int | None = 0  # Of the source's records. None: it can give no more.
 
-    @property
-    def _target(self) -> Target | None:
-        return self._machine.reading.target
-
     @overload
     def feed(self: "ReplyReader[list[Record]]", piece: str) -> list[Record]: ...
     @overload
     def feed(self, piece: str) -> list[Any]: ...
     def feed(self, piece: str) -> list[Any]:
         """Take the next piece of text, and return the records that it made whole."""
-        self._add(piece)
-        draft, target, records = self._machine.leader(), self._target, []
+        self._machine.feed(piece)
+        draft, target, records = self._machine.leader(), self._machine.reading.target, []
         if not (draft and draft.is_likely):
             return []
         source = draft, isinstance(draft, JsonDraft) and draft.is_json_lines
@@ -92,95 +88,9 @@ class ReplyReader(Generic[T]):
             self._taken = None if taken is None else taken + len(nodes)
         return records
 
-    def _add(self, piece: str) -> None:
-        if not isinstance(piece, str):
-            raise TypeError(f"a reply must be text, not {type(piece).__name__}")
-        if self._machine.transcript.is_ended:
-            raise ToonError("this ReplyReader is closed; use a new one for each reply")
-        self._machine.feed(piece)
-
     def close(self, partial: bool = False) -> Reply[T]:
         """End the reply, and return what `parse_reply` gives for all of its text."""
-        lines = self._machine.transcript.lines
-        if not self._machine.transcript.is_ended:
-            self._machine.end()
-        try:
-            draft, tree, data = self._likeliest(partial)
-            value = self._target.validate(data, tree) if self._target else data
-        except ToonDecodeError as error:
-            source = lines[error.line - 1].source
-            placed = ToonDecodeError(_printable(error.msg), error.line, error.column, source)
-            raise placed from error.__cause__
-        repairs = {*draft.repairs, *self._machine.repairs, *self._skipped(draft)}
-        return Reply(value, not draft.cut, sorted(Repair(n, _printable(m)) for n, m in repairs))
-
-    def _likeliest(self, partial: bool) -> tuple[Draft, Tree, Any]:
-        """An answer that is broken is an error. It is no reason to take a less likely one."""
-        machine = self._machine
-        drafts = [draft for draft in machine.drafts if draft.rank] or self._lone_line()
-        drafts.sort(key=lambda draft: -draft.rank)
-        msg = "found no TOON or JSON in the reply; give the data in a ```toon fence"
-        failure = ToonDecodeError(msg)
-        if machine.thought:
-            msg = "the reply is cut off in its reasoning, before any data"
-            failure = machine.transcript.lines[-1].error(msg)
-        for _, equals in groupby(drafts, lambda draft: draft.rank):
-            first = None
-            for draft in equals:
-                try:
-                    tree, data = self._read(draft, partial)
-                except ToonDecodeError as error:
-                    if not draft.may_be_code:
-                        raise
-                    failure = error if isinstance(draft, JsonDraft) else failure
-                    continue
-                if first and repr(data) != repr(first[2]):
-                    where = f"here and at line {first[0].first.number}; give only one"
-                    raise draft.first.error(f"the reply has two different answers, {where}")
-                first = first or (draft, tree, data)
-            if first:
-                return first
-        raise failure
-
-    def _lone_line(self) -> list[ToonDraft | JsonDraft]:
-        """Any line is a valid string, and [7] may be a citation, so these count only alone."""
-        machine, target = self._machine, self._target
-        if len(machine.prose) + len(machine.drafts) != 1:
-            return []
-        if target and target.is_scalar:
-            drafts = machine.drafts or [ToonDraft(machine.prose[0], "toon", machine.reading)]
-            return [draft for draft in drafts if draft.first is draft.last]
-        if machine.drafts or not _ONE_NUMBER((line := machine.prose[0]).text):
-            return []
-        draft = JsonDraft(line, None, machine.reading, Rank.DATA)
-        draft.scan(line)
-        if line.is_final and is_start_of_header(line.text) and not target:
-            draft.fail(line, "this may be JSON or a header that is cut off; give it in a fence")
-        return [draft]
-
-    def _read(self, draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
-        if draft.error and (partial or not draft.cut or isinstance(draft, JsonDraft)):
-            raise draft.error
-        if draft.error or not (tree := draft.read()) or (draft.cut and not partial):
-            raise draft.last.error(f"the reply is cut off: {draft.cut}; send all of it again")
-        if not self._target:
-            return tree, tree.root
-        tree, data, notes = self._target.read(tree._replace(first_line=draft.first.number))
-        draft.repairs += map(Repair, notes.values(), notes)
-        return tree, data
-
-    def _skipped(self, answer: Draft) -> Iterator[Repair]:
-        drafts, first, last = self._machine.drafts, answer.first.number, answer.last.number
-        for other in drafts:
-            if other.is_likely and other.rank < answer.rank:
-                yield Repair(other.first.number, "skipped data that is less likely the answer")
-        if answer.label is None and isinstance(answer, ToonDraft):  # Its ends are a judgement.
-            lines = self._machine.prose + [each.first for each in drafts]
-            if before := [n.number for n in lines if n.number < first and n.text[:1] != "#"]:
-                note = f"skipped the text before the data, which starts at line {first}"
-                yield Repair(min(before), note)
-            if after := [line.number for line in lines if line.number > last]:
-                yield Repair(min(after), "skipped the text after the data")
+        return _close(self._machine, partial)
 
 
 @overload
@@ -221,10 +131,94 @@ def _parse(text: str, reading: Reading, partial: bool) -> Reply[Any]:
 
 
 def _run(text: str, reading: Reading, partial: bool) -> Reply[Any]:
-    reader = ReplyReader()
-    reader._machine = Machine(reading)
-    reader._add(text)
-    return reader.close(partial)
+    machine = Machine(reading)
+    machine.feed(text)
+    return _close(machine, partial)
+
+
+def _close(machine: Machine, partial: bool) -> Reply[Any]:
+    lines, target = machine.transcript.lines, machine.reading.target
+    machine.end()
+    try:
+        draft, tree, data = _likeliest(machine, partial)
+        value = target.validate(data, tree) if target else data
+    except ToonDecodeError as error:
+        source = lines[error.line - 1].source
+        placed = ToonDecodeError(_printable(error.msg), error.line, error.column, source)
+        raise placed from error.__cause__
+    repairs = {*draft.repairs, *machine.repairs, *_skipped(machine, draft)}
+    return Reply(value, not draft.cut, sorted(Repair(n, _printable(m)) for n, m in repairs))
+
+
+def _likeliest(machine: Machine, partial: bool) -> tuple[Draft, Tree, Any]:
+    """An answer that is broken is an error. It is no reason to take a less likely one."""
+    drafts = [draft for draft in machine.drafts if draft.rank] or _lone_line(machine)
+    drafts.sort(key=lambda draft: -draft.rank)
+    msg = "found no TOON or JSON in the reply; give the data in a ```toon fence"
+    failure = ToonDecodeError(msg)
+    if machine.thought:
+        msg = "the reply is cut off in its reasoning, before any data"
+        failure = machine.transcript.lines[-1].error(msg)
+    for _, equals in groupby(drafts, lambda draft: draft.rank):
+        first = None
+        for draft in equals:
+            try:
+                tree, data = _read(draft, partial)
+            except ToonDecodeError as error:
+                if not draft.may_be_code:
+                    raise
+                failure = error if isinstance(draft, JsonDraft) else failure
+                continue
+            if first and repr(data) != repr(first[2]):
+                where = f"here and at line {first[0].first.number}; give only one"
+                raise draft.first.error(f"the reply has two different answers, {where}")
+            first = first or (draft, tree, data)
+        if first:
+            return first
+    raise failure
+
+
+def _lone_line(machine: Machine) -> list[ToonDraft | JsonDraft]:
+    """Any line is a valid string, and [7] may be a citation, so these count only alone."""
+    target = machine.reading.target
+    if len(machine.prose) + len(machine.drafts) != 1:
+        return []
+    if target and target.is_scalar:
+        drafts = machine.drafts or [ToonDraft(machine.prose[0], "toon", machine.reading)]
+        return [draft for draft in drafts if draft.first is draft.last]
+    if machine.drafts or not _ONE_NUMBER((line := machine.prose[0]).text):
+        return []
+    draft = JsonDraft(line, None, machine.reading, Rank.DATA)
+    draft.scan(line)
+    if line.is_final and is_start_of_header(line.text) and not target:
+        draft.fail(line, "this may be JSON or a header that is cut off; give it in a fence")
+    return [draft]
+
+
+def _read(draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
+    if draft.error and (partial or not draft.cut or isinstance(draft, JsonDraft)):
+        raise draft.error
+    if draft.error or not (tree := draft.read()) or (draft.cut and not partial):
+        raise draft.last.error(f"the reply is cut off: {draft.cut}; send all of it again")
+    if not (target := draft.target):
+        return tree, tree.root
+    tree, data, notes = target.read(tree._replace(first_line=draft.first.number))
+    draft.repairs += map(Repair, notes.values(), notes)
+    return tree, data
+
+
+def _skipped(machine: Machine, answer: Draft) -> Iterator[Repair]:
+    drafts, first, last = machine.drafts, answer.first.number, answer.last.number
+    for other in drafts:
+        if other.is_likely and other.rank < answer.rank:
+            yield Repair(other.first.number, "skipped data that is less likely the answer")
+    if answer.label is None and isinstance(answer, ToonDraft):  # Its ends are a judgement.
+        lines = machine.prose + [each.first for each in drafts]
+        if before := [n.number for n in lines if n.number < first and n.text[:1] != "#"]:
+            note = f"skipped the text before the data, which starts at line {first}"
+            yield Repair(min(before), note)
+        if after := [line.number for line in lines if line.number > last]:
+            yield Repair(min(after), "skipped the text after the data")
 
 
 def _printable(message: str) -> str:

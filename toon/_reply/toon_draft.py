@@ -25,8 +25,6 @@ from toon._syntax import end_of_key, find_colon
 
 NOT_WHOLE = "its last line is not whole"
 MAY_BE_DATA = "cannot tell whether this token is a value or ends the reply; quote such a value"
-# A quote in the middle of a value, as in 5" nails, opens nothing.
-_OPEN_QUOTE = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"').match
 
 
 class ToonDraft(Draft):
@@ -101,7 +99,7 @@ class ToonDraft(Draft):
         """Look at unfenced data with nothing after it."""
         line, top = self.last, self.layout.scopes[-1]
         text = line.text
-        if _OPEN_QUOTE(self.layout.placed[-1].text):
+        if has_open_quote(self.layout.placed[-1].text):
             return "a quote is never closed"
         if self.error and self.error.line < line.number:
             return ""

@@ -32,16 +32,10 @@ class Target:
     def __init__(self, kind: Any) -> None:
         self.adapter, self.schema = adapter_for(kind)
         self.forms = self.schema.forms(self.schema.root)
-        self.kinds = {form.get("type") for form in self.forms}
+        kinds = {form.get("type") for form in self.forms}
+        self.is_scalar = kinds.isdisjoint({None, "object", "array"})
+        self.is_array = kinds - {"null"} == {"array"}
         self.validators: dict[tuple[str, ...], Any] = {}
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.kinds.isdisjoint({None, "object", "array"})
-
-    @property
-    def is_array(self) -> bool:
-        return self.kinds - {"null"} == {"array"}
 
     def has_field(self, name: str) -> bool:
         """Tell whether an object of the type, at any depth, has a field of this name."""
