@@ -243,3 +243,18 @@ def test_exclude_says_when_it_drops_something_and_the_keys_can_be_read():
     assert "Fault" not in texts(wire.read(result=id, exclude="state"))[0]
     assert texts(wire.read(result=id, fields="title", offset=199))[0].endswith("Fault 39601")
     assert texts(wire.read(result=id, raw=True)) == [text(ROWS)["text"]]
+
+
+def test_the_message_of_a_failed_call_is_held_to_the_budget():
+    wire = Wire(200, keep=["kept"])
+    error = {"code": -32603, "message": LOG + "OSError: no space", "data": [1]}
+    wire.ask()
+    sent = json.loads(wire.down(long := line(id=1, error=error)))["error"]
+    assert sent == error | {"message": (page := sent["message"])}
+    assert toon.count_tokens(page) <= 200
+    assert numbered(page)[901] == "OSError: no space"
+    assert 451 in numbered(texts(wire.read(result=id_in(page), offset=450))[0])
+    wire.ask(name="kept")
+    assert wire.down(long) == long
+    wire.ask()
+    assert wire.down(short := line(id=1, error=error | {"message": '{ "a":  1 }'})) == short

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from toon._errors import ToonError, plural
-from toon._results import Pager, checked_arguments
+from toon._results import Document, Pager, checked_arguments
 from toon.cli._console import Console
 from toon.cli._mcp.results import Result, unmistakable
 from toon.cli._mcp.splicing import (
@@ -142,9 +142,12 @@ class Relay:
                 result = self.tools.rewritten(message["result"].members(), request.cursor)
             elif "result" in message and request.method == "tools/call":
                 result = self.tool_result(message["result"].members(), request.tool)
-        except Exception as error:
+            elif "error" in message and request.method == "tools/call":
+                error = self.tool_error(members_in(message, "error"), request.tool)
+                return error and join_members(message | {"error": error})
+        except Exception as fault:
             subject = request.tool or request.method or "a response"
-            self.console.show(f"toon: {subject} is passed on as it is: {error!r}")
+            self.console.show(f"toon: {subject} is passed on as it is: {fault!r}")
         return result and join_members(message | {"result": result})
 
     def request_of(self, id: str) -> Request:
@@ -164,6 +167,15 @@ class Relay:
         changed, after = (None, result.texts) if is_left else result.rewritten(self.pager)
         self.tally(tool, result.texts, after)
         return changed
+
+    def tool_error(self, fields: Members, tool: str) -> str | None:
+        """Clients show the model the message of a call that failed."""
+        pager, text = self.pager, string_in(fields, "message") or ""
+        if self.tools.is_left_alone(tool) or pager.room.holds(text):
+            return None
+        page = "\n".join(pager.first_page(Document(text), pager.room))
+        self.tally(tool, [text], [page])
+        return join_members(fields | {"message": json.dumps(page)})
 
     def tally(self, tool: str, before: list[str], after: list[str]) -> None:
         if self.stats:
