@@ -4,6 +4,7 @@ import json
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from subprocess import CompletedProcess
 
 import pytest
 
@@ -131,3 +132,87 @@ def test_an_excluded_log_is_not_shown():
 def test_a_search_answers_even_if_every_log_is_excluded():
     _, read = shown({"out": log(), "rows": [*range(9)]}, exclude="out,rows")
     assert read(find="job").endswith("{}")
+
+
+@pytest.mark.parametrize("arguments", [{"offset": -5}, {"limit": 5}, {"offset": 50}])
+def test_offset_and_limit_need_no_path_to_an_object_s_log(arguments):
+    _, read = shown({"exit": 1, "stderr": log(600), "stdout": log()})
+    assert numbered(read(**arguments))
+    assert read(**arguments) == read(path="stdout", **arguments)
+
+
+def test_a_limited_search_still_looks_in_every_log():
+    _, read = shown({"err": log(600, at9=FAILURE), "out": log()})
+    assert numbered(read(find="quota", limit=1)) == {9: FAILURE}
+
+
+def test_a_log_does_not_take_the_offset_or_limit_of_other_data():
+    page, read = shown({f"key{n}": n * 7919 for n in range(90)} | {"out": log()})
+    offset = int(next_call(page.partition("\n# out")[0])["offset"])
+    assert f"key{offset}" in read(offset=offset)
+    assert "Fault 1" in shown({"rows": ROWS, "out": log(99)})[1](limit=2)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        str.splitlines,
+        lambda text: {"lines": text.splitlines(keepends=True)},
+        str.encode,
+        lambda text: CompletedProcess(["make"], 2, text.encode() + b"\xff", b""),
+    ],
+    ids=range(4),
+)
+def test_a_log_in_another_form_shows_its_tail_and_its_unusual_lines(form):
+    lines = numbered(shown(form(log(at1700=FAILURE, at3000="done")))[0])
+    assert (lines[1700], lines[3000]) == (FAILURE, "done")
+
+
+def test_a_list_of_lines_is_still_queried_as_records():
+    lines = log(at1700=FAILURE).splitlines()
+    page, read = shown(lines)
+    assert toon.loads(read(find="quota")) == [FAILURE]
+    assert toon.loads(read(offset=-2, limit=1)) == lines[-2:-1]
+    assert toon.loads(read(offset=next_call(page)["offset"], limit=1))[0] not in page
+
+
+def test_a_long_first_line_in_a_list_can_be_read_on():
+    page, read = shown({"lines": log(at1="word " * 999).splitlines()})
+    assert read(path=next_call(page)["path"], raw=next_call(page)["raw"]).startswith("word word")
+
+
+def test_other_lists_of_strings_stay_data():
+    lines = log(30).splitlines()
+    assert toon.loads(toon.Results().show(lines), unpack=True) == lines
+    text = json.dumps(lines, indent="\t \t \r\n" * 99)
+    assert toon.loads(toon.Results(600).show(text), unpack=True) == lines
+    assert not numbered(shown([f"name{n}" for n in range(999)])[0])
+    assert not numbered(shown([f"a b c\n{n}" for n in range(999)])[0])
+    assert not numbered(shown(lines * 99, format="json")[0])
+
+
+@pytest.mark.parametrize("budget", [100, 250])
+def test_find_reaches_the_part_of_the_prose_that_is_cut(budget):
+    page, read = shown(f"{'Mind this. ' * 80}Shard 7 is down. {'Mind that. ' * 70}{JSON}", budget)
+    assert "Shard" not in page
+    assert "Shard 7 is down" in read(find="shard")
+    assert "found in" not in read(find="absent")
+
+
+def test_json_with_nan_is_paged_as_records():
+    _, read = shown(json.dumps([*ROWS, {"state": float("nan")}]))
+    assert toon.loads(read(count_by="state"))[-1] == {"state": "NaN", "count": 1}
+    assert read(raw=True, offset=-5) == "NaN}]"
+
+
+def test_a_query_on_faulty_json_is_told_the_fault():
+    _, read = shown(JSON.replace('"id": 7,', '"id": 7, "id": 8,'))
+    assert "'id' appears twice" in read(count_by="state")
+    assert "JSON" not in shown(log(at1="[info] up"))[1](count_by="state")
+
+
+def test_a_page_whose_title_is_over_the_budget_is_refused():
+    key = " ".join(map(str, range(200)))
+    results = toon.Results(100)
+    page = results.toon_read(id_in(results.show({key: log()})), path=key, find="absent")
+    assert page.startswith("error: that does not fit in 100 tokens")

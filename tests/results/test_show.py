@@ -3,11 +3,15 @@
 import asyncio
 import inspect
 import json
+import sqlite3
 import typing
+from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial, wraps
+from pathlib import PurePath
 
 import pytest
 
@@ -198,3 +202,56 @@ def test_the_schema_describes_the_method():
         each.name: {"type": types[each.annotation]} for each in parameters
     }
     assert schema["parameters"]["required"] == ["result"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"count_by": "state,url"},
+        {"count_by": "url", "exclude": "u*l,title"},
+        {"sort": "-url"},
+        {"where": "id<9 and url~faults"},
+        {"where": ["id<9", "url not in a,b"]},
+    ],
+)
+def test_an_excluded_key_that_a_query_names_is_shown(arguments):
+    results = toon.Results(300, format="toon", exclude="u*l,title")
+    read = partial(results.toon_read, id_in(results.show(LINKED)), limit=1)
+    [record] = toon.loads(read(**arguments))
+    assert "url" in record
+    assert "title" not in record
+    assert [*toon.loads(read(where="state!=url"))[0]] == ["id", "state"]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (Counter({("a", "b"): 1}), {"('a', 'b')": 1}),
+        ({1: "a", "1": "b", None: "c"}, {"1": "a", "1_2": "b", "null": "c"}),
+        ({"\udce9": "caf\udce9"}, {r"\udce9": r"caf\udce9"}),
+        ({PurePath("caf\udce9")}, [r"caf\udce9"]),
+        (iter([1, "\udce9", 3]), [1, r"\udce9", 3]),
+        ([b"caf\xc3\xa9", b"caf\xe9"], ["café", r"caf\xe9"]),
+    ],
+    ids=range(6),
+)
+def test_what_dumps_refuses_is_shown_with_nothing_lost(value, expected):
+    assert json.loads(toon.Results(format="json").show(value)) == expected
+
+
+@pytest.mark.parametrize("factory", [None, sqlite3.Row])
+def test_a_repeated_column_name_is_numbered(factory):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = factory
+        rows = database.execute("select 1 id, 2 id, 3 id_2 union select 4, 5, 6")
+        page = toon.Results().show(rows.fetchall() if factory else rows)
+    assert page == "[2]{id,id_3,id_2}:\n  1,2,3\n  4,5,6"
+
+
+@pytest.mark.parametrize("key", ["self", (1, 2)])
+def test_a_part_that_cannot_be_written_says_so_in_its_place(key):
+    value = {"n": 1}
+    value[key] = value
+    data = json.loads(toon.Results(format="json").show(value))
+    assert data["n"] == 1
+    assert data[str(key)].startswith("(not shown: ")

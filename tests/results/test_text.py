@@ -106,7 +106,12 @@ def test_find_gives_the_lines_with_their_neighbours():
 def test_find_is_plain_text_and_says_when_it_finds_nothing():
     page = reader(LOG)[1](find="job .*")
     assert not numbered(page)
-    assert "0 of 3000 lines" in page
+    assert page.endswith("0 of 3000 lines; find takes plain text, not a pattern")
+
+
+@pytest.mark.parametrize(("find", "is_hinted"), [("a|b", True), (r"\d", True), ("a.py", False)])
+def test_only_a_text_like_a_pattern_gets_the_hint(find, is_hinted):
+    assert ("not a pattern" in reader(LOG)[1](find=find)) is is_hinted
 
 
 def test_following_a_search_gives_each_match_once():
@@ -158,3 +163,7 @@ def test_raw_pages_join_to_the_original(original):
 )
 def test_a_mistake_about_a_text_names_the_cure(arguments, message):
     assert message in reader(LOG)[1](**arguments)
+
+
+def test_a_long_search_that_finds_nothing_keeps_to_the_budget():
+    assert toon.count_tokens(reader(LOG, 100)[1](find="|" + "🧿" * 99)) <= 100

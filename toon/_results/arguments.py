@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from toon._errors import ToonError, excerpt
+from toon._prompt import checked_request
 
 READ_TOOL = "toon_read"
 DESCRIPTION = (  # Every word here is paid for on every turn.
@@ -15,6 +16,9 @@ DESCRIPTION = (  # Every word here is paid for on every turn.
     " offset: records or lines to skip, -5 for the last 5; outline: its paths;"
     " raw: the original text."
 )
+_CONDITION_FIELDS = re.compile(
+    r"(?i)(?:^|\s(?:and|or)\s|&&|\|\|)\s*+([^=!<>~]+?)(?:[=!<>~]|\s(?:not\s+)?in\b)"
+).findall
 
 
 def describe_reader() -> dict[str, Any]:
@@ -29,6 +33,20 @@ def describe_reader() -> dict[str, Any]:
 def only(asked: dict[str, Any], subject: str, *allowed: str) -> None:
     if others := [name for name in asked if name not in allowed]:
         raise ToonError(f"{subject} takes only {', '.join(allowed)}; drop {', '.join(others)}")
+
+
+def keys_named(asked: dict[str, Any]) -> list[str]:
+    """Return each key on the paths that where, count_by and sort look at."""
+    request = checked_request(count_by=asked.get("count_by"), sort=asked.get("sort"))
+    where = asked.get("where", [])
+    conditions = " and ".join(where) if type(where) is list else where
+    paths = [*request.count_by, *[name.lstrip("+-") for name in request.sort]]
+    paths += _CONDITION_FIELDS(conditions)
+    return [key for path in paths for key in keys_on(path)]
+
+
+def keys_on(path: str) -> list[str]:
+    return [key.strip() for key in re.findall(r"""[^.\[\]'"]+""", path)]
 
 
 def checked_arguments(arguments: dict[str, Any]) -> dict[str, Any]:

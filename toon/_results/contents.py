@@ -12,6 +12,7 @@ from toon._results.lines import Lines
 
 _LEAST_BULK = 500  # Characters. Strings are opened if they have these, and a tenth of the result.
 _LEAST_LINES = 20  # A string with fewer is no log.
+_LEAST_SPACES = 2  # For each string of a list, on average. With fewer, they are names.
 _MOST_KEYS, _MOST_ELEMENTS = 100, 10  # What has more holds records, and no one log.
 _DEEPEST = 4
 _MOST_PER_QUOTE = 1000  # Characters. With fewer escaped quotes, little of a text can be JSON twice.
@@ -24,6 +25,7 @@ class Contents(NamedTuple):
     decoded: list[str]  # The paths of the strings that are shown as the data in them.
     before: str = ""
     after: str = ""
+    listed: Lines | None = None  # A list of lines that is most of the value.
 
 
 def contents_of(text: str, value: Any) -> Contents:
@@ -38,7 +40,7 @@ def contents_of(text: str, value: Any) -> Contents:
 
     bulk = max(_LEAST_BULK, len(text) // 10)
     decoded = []
-    for steps, string in [*_long_strings(value, bulk)]:
+    for steps, string in _long_strings(value, bulk):
         if found := data_in(string):
             value = replaced(value, {steps: found.value})
             decoded.append(format_path(steps))
@@ -53,8 +55,31 @@ def contents_of(text: str, value: Any) -> Contents:
         for steps, string in _long_strings(value, bulk)
         if string.count("\n") >= _LEAST_LINES
     }
-    frame = replaced(value, {steps: f"… {len(log.lines)} lines" for steps, log in logs.items()})
-    return Contents(value, frame, [*logs.values()], decoded, _joined(before), _joined(after))
+    frame = replaced(value, {steps: _in_place_of(log) for steps, log in logs.items()})
+    listed = _listed_lines(value, len(text) // 2)
+    prose = _joined(before), _joined(after)
+    return Contents(value, frame, [*logs.values()], decoded, *prose, listed)
+
+
+def with_list_as_log(contents: Contents, log: Lines) -> Contents:
+    [steps] = [steps for steps, _ in _places(contents.value) if format_path(steps) == log.path]
+    frame = replaced(contents.frame, {steps: _in_place_of(log)})
+    return contents._replace(frame=frame, logs=[*contents.logs, log])
+
+
+def _in_place_of(log: Lines) -> str:
+    return f"… {len(log.lines)} lines"
+
+
+def _listed_lines(value: Any, least: int) -> Lines | None:
+    """Each string must be one line, so that an offset means the same for lines and for records."""
+    for steps, items in _places(value):
+        if type(items) is list and len(items) > _LEAST_LINES and {*map(type, items)} == {str}:
+            text = "".join([item.rstrip("\r\n") + "\n" for item in items])
+            if len(text) >= least and text.count(" ") >= _LEAST_SPACES * len(items):
+                log = Lines(text, format_path(steps))
+                return log if len(log.lines) == len(items) else None
+    return None
 
 
 def log_at(value: Any, path: ValuePath | None, least_lines: int = _LEAST_LINES) -> Lines | None:
@@ -68,16 +93,19 @@ def log_at(value: Any, path: ValuePath | None, least_lines: int = _LEAST_LINES) 
     return None
 
 
-def _long_strings(value: Any, least: int, steps: Steps = ()) -> Iterator[tuple[Steps, str]]:
-    if type(value) is str:
-        if len(value) >= least:
-            yield steps, value
-    elif len(steps) < _DEEPEST and type(value) is dict and len(value) <= _MOST_KEYS:
+def _long_strings(value: Any, least: int) -> list[tuple[Steps, str]]:
+    return [(steps, s) for steps, s in _places(value) if type(s) is str and len(s) >= least]
+
+
+def _places(value: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+    """Yield the value and its parts, but for those inside records."""
+    yield steps, value
+    if len(steps) < _DEEPEST and type(value) is dict and len(value) <= _MOST_KEYS:
         for key, member in value.items():
-            yield from _long_strings(member, least, (*steps, key))
+            yield from _places(member, (*steps, key))
     elif len(steps) < _DEEPEST and type(value) is list and len(value) <= _MOST_ELEMENTS:
         for index, element in enumerate(value):
-            yield from _long_strings(element, least, (*steps, index))
+            yield from _places(element, (*steps, index))
 
 
 def _json_columns(value: Any, least: int) -> dict[Steps, Any]:
@@ -86,7 +114,7 @@ def _json_columns(value: Any, least: int) -> dict[Steps, Any]:
     sizes: Counter[Steps] = Counter()
     for steps, string in strings:
         sizes[_column(steps)] += len(string)
-    read = ((steps, json_value(s)) for steps, s in strings if sizes[_column(steps)] >= least)
+    read = ((steps, json_value(s, str)) for steps, s in strings if sizes[_column(steps)] >= least)
     return {steps: data for steps, data in read if data is not None}
 
 

@@ -3,10 +3,11 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from toon._errors import ToonError
 from toon._json import JsonReader
 from toon._numbers import read_exact
 from toon._options import WriteOptions
@@ -18,6 +19,7 @@ _LONGEST_REPR = 2_000_000  # Characters. Python's parser takes a hundred times t
 
 _skim = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 _OPENER = re.compile(r"[\[{]")
+_LIKE_JSON = re.compile(r'[\s\[]*+\{\s*+"').match
 _NEXT_VALUE = re.compile(r"[ \t]*+[\r\n]\s*+(?=[\[{])").match
 _PYTHON_SIGNS = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|[\[\]{}#'"]""").finditer
 
@@ -28,12 +30,22 @@ class Embedded(NamedTuple):
     after: str
 
 
-def json_value(text: str) -> Any:
+def json_value(text: str, parse_constant: Callable[[str], Any] | None = None) -> Any:
     """Return None for what cannot be read without loss, such as a repeated key or NaN."""
     try:
-        return JsonReader(read_exact).read(text)
+        return JsonReader(read_exact, parse_constant=parse_constant).read(text)
     except (ValueError, RecursionError):
         return None
+
+
+def why_not_data(text: str) -> str:
+    """Return the fault of a text that starts as JSON does, or "" for any other."""
+    try:
+        if _LIKE_JSON(text):
+            JsonReader(read_exact, parse_constant=str).read(text)
+    except ToonError as error:
+        return str(error)
+    return ""
 
 
 def data_in(text: str) -> Embedded | None:
@@ -67,7 +79,8 @@ def _json_spans(text: str, last_start: int) -> Iterator[list[slice]]:
 
 
 def _read_json(sources: list[str]) -> Any:
-    return json_value(sources[0] if len(sources) == 1 else f"[{','.join(sources)}]")
+    """NaN and Infinity, which Python's json writes, become those words."""
+    return json_value(sources[0] if len(sources) == 1 else f"[{','.join(sources)}]", str)
 
 
 def _bracket_spans(text: str, last_start: int) -> Iterator[list[slice]]:

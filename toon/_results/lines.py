@@ -10,6 +10,7 @@ from toon._results.rarity import unusual_lines
 from toon._results.room import Room, ends_of
 
 _BREAK = re.compile(r"\r?\r?\n|\r")  # A terminal doubles the CR, and a progress bar ends in one.
+_LIKE_A_PATTERN = re.compile(r"[|*\\^$]|\.[+?]|\[.-.|\(\?").search
 _WIDTH = 240  # Characters shown of a line that was picked out.
 _HEAD, _TAIL, _UNUSUAL = 0.2, 0.3, 0.5  # Shares of a first page.
 
@@ -109,7 +110,8 @@ class Lines:
         matching = {index for index, _ in found}
         about = f"{excerpt(find)} is in {len(matching)} of {plural(len(self.lines), 'line')}"
         if not found:
-            return self.titled(about, [])
+            hint = "; find takes plain text, not a pattern" if _LIKE_A_PATTERN(find) else ""
+            return self.titled(about + hint, [])
         start, most = _window(len(found), "matching line", offset, limit)
 
         def write(shown: int, context: int = 0) -> list[str]:

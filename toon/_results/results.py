@@ -8,14 +8,11 @@ from typing import Any, ParamSpec, TypeVar, cast, overload
 
 from toon._errors import ToonError
 from toon._formats import Format, Reader
-from toon._json import write_json
-from toon._options import WriteOptions
 from toon._results.arguments import DESCRIPTION, checked_arguments, describe_reader
 from toon._results.documents import Document
 from toon._results.pager import Pager
-from toon._values import plain
+from toon._results.snapshots import BINARY, snapshot
 
-_OPTIONS = WriteOptions(default=str)  # The tool has done its work, so no type may be an error.
 _P = ParamSpec("_P")
 _Method = TypeVar("_Method", bound=Callable[..., str])
 
@@ -60,9 +57,7 @@ class Results:
 
     def show(self, result: Any) -> str:
         """Return any value or text within the budget, and keep what that leaves out."""
-        is_text = isinstance(result, str)
-        # As text it is a snapshot: the tool may change its value, and an iterator is read once.
-        text = str.__str__(result) if is_text else write_json(plain(result, _OPTIONS))
+        text, is_text = snapshot(result), isinstance(result, (str, *BINARY))
         return "\n".join(self._pager.first_page(Document(text), self._pager.room, is_text))
 
     @overload
