@@ -15,7 +15,7 @@ from toon._prompt.phrases import Phrase, phrases_for, spell_value
 
 _ODD_SHARE = 0.55  # Of the room. Further odd records take their turn among the other facts.
 _DEEPEST = 12  # Steps.
-_DULL = 3.5  # The depth beyond which a value that all records share is not worth a look.
+_DULL = 3.5  # The depth beyond which only an odd value is worth a look.
 _CHARACTERS = 240  # So many put a clause as far back as one level of depth does.
 _LAST_ODD = 1.5  # The last rank of an odd record that comes before the other facts.
 _LAST = 4.5  # What comes after this is worth less than one more record on the page.
@@ -81,6 +81,9 @@ def _clauses(
 
     A key is the deeper the more keys stand beside and before it. A mere wrapper adds no depth.
     """
+    size = max(facts.count + len(facts.waiting), among)
+    if depth - _oddness(size, 1) > _LAST_ODD and depth > _DULL:
+        return  # Even one odd value would not bring it forward enough.
     if facts.is_all_the_same() and len(facts.waiting) >= among:
         if depth > _DULL:
             return
@@ -115,9 +118,13 @@ def _clauses(
         yield from _clauses(facts.elements, (*steps, EVERY), 0, records, below, are_in_all)
 
 
+def _oddness(total: int, odd: int) -> float:
+    return 2 * log10(total / odd)
+
+
 def _of_phrases(name: str, phrases: list[Phrase], total: int, depth: float) -> _Clause:
     text = " ".join(filter(None, [name, ", ".join(phrase.text for phrase in phrases)]))
     best = min(phrases, key=lambda phrase: phrase.odd or total + phrase.rank)
     rank = depth + len(text) / _CHARACTERS + min(phrase.rank for phrase in phrases)
-    oddness = 2 * log10(total / best.odd) if best.odd else 0
+    oddness = _oddness(total, best.odd) if best.odd else 0
     return _Clause(rank - oddness / 4, text, oddness * 3 / 4, story=best.story)

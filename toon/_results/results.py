@@ -36,9 +36,9 @@ class Results:
     >>> results = Results(max_tokens=100)
     >>> page = results.show([{"id": n, "square": n * n} for n in range(999)])
     >>> id = page.rpartition("result=")[2].split()[0]
-    >>> print(results.toon_read(id, where="id=12"))  # doctest: +ELLIPSIS
-    #...
-    ...12,144
+    >>> print(results.toon_read(id, where="id=12"))
+    [1]{id,square}:
+      12,144
     """
 
     __module__ = "toon"
