@@ -13,12 +13,14 @@ from random import Random
 from typing import Any
 
 import toon
+from bench import whole
 from bench.common import load_documents, print_table
 from bench.questions import Question, draw_excerpt, draw_questions, is_right
 from bench.readers import anthropic_reader, openai_reader
 
 _FORMATS = ("json-compact", "toon", "toon-packed", "toon-dense", "toon-small")
 _KINDS = ("value", "unusual", "all")
+_VERDICTS = ("right", "unknown", "wrong")
 _TASK = """\
 Answer from the data above. In a path, [0] is an array's first element. Reply with one JSON object
 from each question's number to its answer, as in {"1": "text", "2": 7, "3": [4, 5]}. Give each value
@@ -42,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         help="instead, cut each array to eight items, and drop fields at random to fit this size",
     )
     writing.add_argument("--no-lists", action="store_true", help="ask only for single values")
+    writing.add_argument(
+        "--whole", action="store_true", help="instead, ask about all records, from a first page"
+    )
     asking.add_argument("model")
     where = asking.add_mutually_exclusive_group()
     where.add_argument("--base-url", help="of an OpenAI-compatible server; by default, Anthropic")
@@ -54,6 +59,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_args(argv)
     if args.command == "write":
         write(args.folder, load_documents(args.paths), args)
+    elif args.command == "grade" and any((args.folder / form).is_dir() for form in whole.FORMS):
+        grade_whole(args.folder)
     elif args.command == "grade":
         grade(args.folder, args.tokenizer)
     elif args.local:
@@ -66,20 +73,19 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def write(folder: Path, documents: dict[str, Any], args: argparse.Namespace) -> None:
     key, sheets = {}, {}
-    for name, whole in documents.items():
+    for name, document in documents.items():
         name = re.sub(r"\W", "_", name)
         seed = f"{args.seed} {name}"
-        if args.excerpt:
-            value = draw_excerpt(whole, args.excerpt, Random(seed))
+        if args.whole:
+            texts, key[name] = whole.first_pages(document, Random(seed))
         else:
-            value = json.loads(toon.view(whole, "json-compact", max_tokens=args.max_tokens).text)
-        key[name] = draw_questions(value, args.questions, Random(seed), not args.no_lists)
+            texts, key[name] = _look_ups(document, seed, args)
+        task = whole.TASK if args.whole else _TASK
         questions = "\n".join(f"{n}. {each.text}" for n, each in enumerate(key[name], 1))
-        for format in _FORMATS:
-            data = _render(value, format)
+        for format, data in texts.items():
             fence = "`" + max(re.findall("`+", data + " ``"), key=len)
             sheets[folder / format / f"{name}.md"] = (
-                f"{fence}{format.partition('-')[0]}\n{data}\n{fence}\n\n{_TASK}\n\n{questions}\n"
+                f"{fence}{format.partition('-')[0]}\n{data}\n{fence}\n\n{task}\n\n{questions}\n"
             )
     for answer in folder.glob("*/*.answer"):
         if (sheet := answer.with_suffix(".md")).read_text("utf-8") != sheets.get(sheet):
@@ -88,6 +94,17 @@ def write(folder: Path, documents: dict[str, Any], args: argparse.Namespace) -> 
         sheet.parent.mkdir(parents=True, exist_ok=True)
         sheet.write_text(text, "utf-8")
     (folder / "key.json").write_text(json.dumps(key))
+
+
+def _look_ups(
+    document: Any, seed: str, args: argparse.Namespace
+) -> tuple[dict[str, str], list[Question]]:
+    if args.excerpt:
+        value = draw_excerpt(document, args.excerpt, Random(seed))
+    else:
+        value = json.loads(toon.view(document, "json-compact", max_tokens=args.max_tokens).text)
+    questions = draw_questions(value, args.questions, Random(seed), not args.no_lists)
+    return {format: _render(value, format) for format in _FORMATS}, questions
 
 
 def _render(value: Any, format: Any) -> Any:
@@ -149,6 +166,23 @@ def grade(folder: Path, tokenizer: str) -> None:
         "right",
     ]
     print_table("Right answers", header, rows)
+
+
+def grade_whole(folder: Path) -> None:
+    key, rows = _key(folder), []
+    for form in whole.FORMS:
+        counts: Counter[str] = Counter()
+        for file in sorted((folder / form).glob("*.answer")):
+            answers = _answers(file)
+            for number, question in enumerate(key[file.stem], 1):
+                given = answers.get(str(number), "(no answer)")
+                is_known = given != "unknown"
+                verdict = "right" if is_right(question, given) else "wrong" if is_known else given
+                counts[verdict] += 1
+                if verdict != "right":
+                    print(f"{form}/{file.stem} {number}: {given!r}, not {question.answer!r}")
+        rows.append([form, *[counts[verdict] for verdict in _VERDICTS]])
+    print_table("Answers about the whole", ["page", *_VERDICTS], rows)
 
 
 def _key(folder: Path) -> dict[str, list[Question]]:

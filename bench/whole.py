@@ -13,6 +13,7 @@ from bench.questions import Question
 from bench.records import Steps, columns, main_records, plant
 
 BUDGET = 1500
+FORMS = {"toon-page": None, "toon-page-no-digest": False}
 TASK = """\
 The text above is the first page of a larger result. The questions are about all of its records,
 shown or not. An index counts from 0. If the page does not let you be sure, answer "unknown":
@@ -24,14 +25,19 @@ _FEW = 8
 _LEAST_RECORDS = 10
 
 
-def first_page(document: Any, random: Random, digest: bool = True) -> tuple[str, list[Question]]:
-    """Return no questions if the page is the whole, or the document has few records."""
+def first_pages(document: Any, random: Random) -> tuple[dict[str, str], list[Question]]:
+    """Return the page in each of FORMS. There is none if it is the whole, or has few records."""
     document = json.loads(json.dumps(document))
     path, records = main_records(document)
     if len(records) < _LEAST_RECORDS:
-        return "", []
+        return {}, []
     planted = plant(records, "value", random) if random.random() < 0.5 else None
-    page = toon.view(document, "auto", max_tokens=BUDGET, digest=None if digest else False)
+    pages = {
+        form: toon.view(document, "auto", max_tokens=BUDGET, digest=digest)
+        for form, digest in FORMS.items()
+    }
+    if not all(page.cuts for page in pages.values()):
+        return {}, []
     noun = f"records of `{'.'.join(path)}`" if path else "records"
     fields = columns(records, _DEPTH)
     questions = [Question("size", f"How many {noun} are there in all?", len(records))]
@@ -44,7 +50,7 @@ def first_page(document: Any, random: Random, digest: bool = True) -> tuple[str,
         text = f'Does any record have `{".".join(steps)}` = "vanished"?'
         text += ' Give the index of the first that does, or "none".'
         questions.append(Question("odd", text, planted.at if planted else "none"))
-    return page.text, questions if page.cuts else []
+    return {form: page.text for form, page in pages.items()}, questions
 
 
 def _is_constant(column: dict[int, Any], records: list[Any]) -> bool:
