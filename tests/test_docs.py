@@ -96,6 +96,7 @@ def test_links_lead_somewhere(page):
     ):
         text = (page.parent / (target or page.name)).read_text("utf-8")
         headings = [
-            h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.MULTILINE)
+            re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
+            for h in re.findall(r"^#+ (.*)", text, re.MULTILINE)
         ]
         assert not anchor or anchor in headings, (target, anchor)

@@ -103,6 +103,7 @@ def test_a_deeply_nested_config_names_its_file(run, text):
         assert f"{PROJECT}: nesting is deeper" in err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cl100k_base", "o200k_base"])
 def test_a_million_spaces_are_counted(run, name):
     text = json.dumps(" " * 10**6 + "x")
