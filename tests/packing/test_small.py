@@ -115,9 +115,15 @@ def test_only_a_narrow_table_stays_a_table():
 
 
 def test_the_legend_says_whose_the_shared_fields_are():
-    assert "every record" in small(PODS)
-    assert "every record" not in small(PODS, is_part=True)
-    assert "shown here" in small(PODS, is_part=True)
+    def legend(value, **how):
+        return small(value, **how).partition("\n*: dense")[0]
+
+    assert legend({"pods": PODS}) == "# Every record of pods also has all the fields in pods**."
+    assert legend({"two\nlines": PODS}) == "# Every record of k also has all the fields in k**."
+    assert legend(PODS).startswith("# $ is the root array. Every record of $ also")
+    assert "of $ shown here also" in legend(PODS, is_part=True)
+    assert "other ** keys" in legend({"pods": PODS, "jobs": PODS})
+    assert "other ** keys" in legend([{"n": 1, "pods": PODS}, {"n": 2, "pods": PODS[1:]}])
     assert small(PODS, legend=False).startswith("*: dense $\n$**: ")
 
 

@@ -4,7 +4,7 @@ It is dense text without names, patterns, defaults and wide tables, which a smal
 docs/reading.md has the measurements behind each choice.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +13,7 @@ from toon._estimate import estimate_tokens
 from toon._json import is_deeper, write_json
 from toon._options import MAX_EXPANSION, WriteOptions
 from toon._packing import costs
-from toon._packing.legend import write_legend
+from toon._packing.legend import write_small_legend
 from toon._packing.marks import HOLE, ROOT_MARK, SHARED_MARK, SWITCH, free_sigil, looks_marked
 from toon._syntax import CONTAINERS, Verbatim, is_inline, table_fields
 
@@ -29,7 +29,7 @@ class _Form(NamedTuple):
 
     fields: Record
     gain: float = 0  # Tokens saved beside JSON.
-    shares: bool = False
+    sharing: Sequence[str] = ()  # The keys of the arrays whose records share fields.
 
 
 class _Split(NamedTuple):
@@ -50,12 +50,12 @@ def pack_for_small_reader(data: Any, options: WriteOptions) -> str:
     is_object = type(data) is dict
     if not (form := _object(data) if is_object else _records(sigil, data)):
         return as_json
-    if not form.shares:
+    if not form.sharing:
         text = write_document(form.fields if is_object else data, options)
     else:
         if options.legend is not False:
-            used = {"shared"} if is_object else {"shared", "root"}
-            options = options.with_comments([write_legend(used, sigil, options.is_part)])
+            legend = write_small_legend(form.sharing, sigil, options.is_part)
+            options = options.with_comments([legend])
         key, _, style = SWITCH.partition(": ")
         text = write_document({key: style + sigil} | form.fields, options)
     # A reader counts at most one value for two characters of the JSON.
@@ -70,7 +70,7 @@ def _object(value: Record) -> _Form | None:
     forms = [_field(key, item) for key, item in value.items()]
     fields = {key: item for form in forms for key, item in form.fields.items()}
     gain = sum([form.gain - costs.INDENT for form in forms])
-    return _Form(fields, gain, any(form.shares for form in forms))
+    return _Form(fields, gain, [key for form in forms for key in form.sharing])
 
 
 def _field(key: str, value: Any) -> _Form:
@@ -89,11 +89,20 @@ def _records(key: str, records: Sequence[Any]) -> _Form | None:
         return None
     shared, own, gain = _split(records)
     above = {key + SHARED_MARK: _json(shared)} if shared else {}
+    sharing = [key, *_inner_arrays(shared)] if shared else []
     # Above a table, <a> in a string would be a pattern.
     if _is_narrow_table(own) and not HOLE.search(write_json(shared)):
         gain += (len(own) - 1) * sum(map(costs.text_cost, own[0]))
-        return _Form(above | {key: own}, gain, bool(shared))
-    return _Form(above | {key + "*": _json(own)}, gain, True) if shared else None
+        return _Form(above | {key: own}, gain, sharing)
+    return _Form(above | {key + "*": _json(own)}, gain, sharing) if shared else None
+
+
+def _inner_arrays(shared: Record) -> Iterator[str]:
+    for key, value in shared.items():
+        if key.endswith(SHARED_MARK):
+            yield key.removesuffix(SHARED_MARK)
+        if type(value) is dict:
+            yield from _inner_arrays(value)
 
 
 def _is_narrow_table(records: Sequence[Record]) -> bool:
