@@ -95,7 +95,7 @@ def recount(clause, rows):
     assert "[*]" not in name or len(found) + len(gaps) == int(total or len(rows)), clause
     offsets = {at: offset for offset, (at, _) in enumerate(rows)}
     distinct = {(type(v) is bool, repr(v) if type(v) in (dict, list) else v) for _, v in found}
-    listed = 0
+    listed, others = 0, None
 
     def check(true, count, places):
         assert len(true) == int(count), clause
@@ -133,13 +133,14 @@ def recount(clause, rows):
             assert len(distinct) > 1, clause
             yield phrase
         elif match := re.fullmatch(r"(\d+) (other|distinct) values?", phrase):
-            assert len(distinct) == listed + int(match[1]), clause
+            others = int(match[1])
             yield match[2]
         else:
             text, count, places = re.fullmatch(rf"(\S+) ×?(\d+){PLACES}", phrase).groups()
             check([at for at, v in found if exact(v) == value_of(text)], count, places)
             listed += 1
             yield "count"
+    assert others is None or len(distinct) == listed + others, clause
 
 
 def test_every_fact_agrees_with_a_plain_recount():

@@ -120,7 +120,8 @@ def _of_counts(counts: Counter[Any], places: dict[Any, Any], ends: list[End]) ->
         if value in placed and value in places:
             words[at] += f" {_places(places[value], counts[value])}"
     if others := len(counts) - len(texts):
-        words.append(f"{others} other value{'s' * (others > 1)}")
+        # They stand where they rank, or the first rare value would pass for the next most common.
+        words.insert(len(common) or len(words), f"{others} other value{'s' * (others > 1)}")
     rank = 0.5 * bool(ends)  # Of two fields that go together, the one with words says more.
     if named := [value for value in rare if value in texts]:
         return Phrase(", ".join(words), rank, odd, places.get(named[-1], [None])[0])
