@@ -148,6 +148,11 @@ def test_the_main_records_beat_side_tables():
     assert (len(shown["pulls"]), shown["total"]) == (30, 30)
 
 
+def test_a_page_says_less_before_it_hides_the_main_records():
+    value = [{"0:": {"a": None, "": {"a": {"a": None}}, "b": [*range(200)], "0": [[]]}}]
+    assert toon.loads(toon.render(value, max_tokens=100, shorten=True))[0]["0:"]["b"][0] == 0
+
+
 def test_whole_records_stay_whole_unless_shortening_is_asked_for():
     for shorten in (None, False):
         assert toon.loads(toon.render(PULLS, max_tokens=6000, shorten=shorten)) == PULLS[:2]

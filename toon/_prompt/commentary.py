@@ -6,7 +6,7 @@ from functools import cache, partial
 from toon._paths import Steps
 from toon._prompt import notes
 from toon._prompt.conditions import has_text
-from toon._prompt.cuts import Kept, start_of
+from toon._prompt.cuts import Kept, is_in_sight
 from toon._prompt.digest import digest
 from toon._prompt.layout import Layout
 from toon._prompt.maps import keys_are_data
@@ -62,7 +62,7 @@ class Commentary:
             if (step := next((key for key, v in members if has_text(v, text)), None)) is None:
                 return None
             steps = (*steps, step)
-        return None if _is_in_sight(selection, steps, kept) else steps
+        return None if is_in_sight(selection.data, steps, kept) else steps
 
     def digests(self, kept: Kept) -> list[str]:
         selection, layout = self.selection, self.layout
@@ -110,16 +110,7 @@ def windows(selection: Selection, kept: Kept) -> dict[Steps, int]:
     """Return how much there is of each run that is in sight, and is only a part of its source."""
     found = {}
     for steps, run in selection.runs.items():
-        if (run.has_more or run.start) and _is_in_sight(selection, steps, kept):
+        if (run.has_more or run.start) and is_in_sight(selection.data, steps, kept):
             value = at(selection.data, steps)
             found[steps] = 0 if value is MISSING else len(value)
     return found
-
-
-def _is_in_sight(selection: Selection, steps: Steps, kept: Kept) -> bool:
-    for depth, step in enumerate(steps if kept else ()):
-        if (count := kept.get(steps[:depth])) is not None:
-            holder = at(selection.data, steps[:depth])
-            if step not in (start_of(holder, count) if type(holder) is dict else range(count)):
-                return False
-    return True

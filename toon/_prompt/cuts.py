@@ -35,6 +35,18 @@ def start_of(value: Any, kept: int) -> Any:
     return dict(islice(value.items(), kept)) if type(value) is dict else value[:kept]
 
 
+def is_in_sight(data: Any, steps: Steps, kept: Kept) -> bool:
+    """Tell that no cut on the way hides the value at `steps`."""
+    for depth, step in enumerate(steps if kept else ()):
+        count = kept.get(steps[:depth])
+        if count is not None and step not in islice(
+            data if type(data) is dict else range(count), count
+        ):
+            return False
+        data = data.get(step, {}) if type(data) is dict else data[step]
+    return True
+
+
 def marked(value: Any, kept: int, missing: int | None, find: str = "") -> Any:
     """Return the start of a value with a mark for the rest, so that it cannot pass for whole."""
     more = "more" if missing is None else f"{missing} more"

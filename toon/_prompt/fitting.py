@@ -1,5 +1,6 @@
 """Choosing what a budget shows: the whole, whole records, or records cut short."""
 
+from toon._prompt.cuts import is_in_sight
 from toon._prompt.filling import whole_records
 from toon._prompt.layout import Layout
 from toon._prompt.search import HOPELESS, Scale, Trial
@@ -25,5 +26,6 @@ def fit(layout: Layout, scale: Scale, shorten: bool | None, asked: Asked, short:
 
 def is_of_use(trial: Trial, layout: Layout, budget: int) -> bool:
     """Tell whether a page fits, and shows at least one of the main records."""
-    ways = [layout.main[:depth] for depth in range(len(layout.main) + 1)] if layout.main else [()]
-    return trial.tokens <= budget and all(trial.kept.get(steps) != 0 for steps in ways)
+    main = layout.main or ()
+    is_shown = is_in_sight(layout.data, main, trial.kept) and trial.kept.get(main) != 0
+    return trial.tokens <= budget and is_shown
