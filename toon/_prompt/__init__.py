@@ -19,6 +19,7 @@ from toon._prompt.cuts import Cut, outermost_arrays, replaced
 from toon._prompt.outlining import outline, write_outline
 from toon._prompt.page import Page, View
 from toon._prompt.paging import page_of
+from toon._prompt.query import fields_asked_about
 from toon._prompt.rendering import render, view
 from toon._prompt.request import Request, checked_request, spell_arguments
 from toon._prompt.tokens import ESTIMATE, TokenCounter, count_tokens, counter_for, encoding_name
@@ -41,6 +42,7 @@ __all__ = [
     "counter_for",
     "draw",
     "encoding_name",
+    "fields_asked_about",
     "outermost_arrays",
     "outline",
     "page_of",

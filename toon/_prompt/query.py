@@ -25,6 +25,17 @@ def patience_for(request: Request) -> int | None:
     return PATIENCE if request.max_tokens or request.limit is not None else None
 
 
+def fields_asked_about(request: Request) -> list[str]:
+    """Return the names in where, count_by and sort, by every reading of a condition."""
+    texts = () if callable(request.where) else request.where
+    names = [name for text in texts for each in readings(text) for name in names_in(each)]
+    return [*names, *request.count_by, *[_sort_key(name)[0] for name in request.sort]]
+
+
+def _sort_key(name: str) -> tuple[str, bool]:
+    return (name[1:].strip(), name[0] == "-") if name[0] in "+-" and name[1:] else (name, False)
+
+
 class Query:
     """What a request means for some records. It leaves them alone if they lack its fields.
 
@@ -47,7 +58,7 @@ class Query:
             self.bind_conditions(where)
         if request.find and is_aside:
             self.unknown["find"] = []
-        self.order = [self.sort_key(name) for name in (() if request.count_by else request.sort)]
+        self.order = [_sort_key(name) for name in (() if request.count_by else request.sort)]
         self.need("sort", [name for name, _ in self.order])
         self.need("count_by", request.count_by)
         blanks = {option: Request._field_defaults[option] for option in self.unknown}
@@ -77,9 +88,6 @@ class Query:
             if "where" not in self.unknown:
                 self.tests.append(test_of(condition, {field.name: field for field in fields}))
                 self.rejected.facts |= {field: Facts() for field in fields}
-
-    def sort_key(self, name: str) -> tuple[str, bool]:
-        return (name[1:].strip(), name[0] == "-") if name[0] in "+-" and name[1:] else (name, False)
 
     def run(self) -> Run:
         """Start to read the records. This may use them up."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from toon._errors import ToonError, excerpt
-from toon._prompt import checked_request
+from toon._prompt import checked_request, fields_asked_about
 
 READ_TOOL = "toon_read"
 DESCRIPTION = (  # Every word here is paid for on every turn.
@@ -16,9 +16,6 @@ DESCRIPTION = (  # Every word here is paid for on every turn.
     " offset: records or lines to skip, -5 for the last 5; outline: its paths;"
     " raw: the original text."
 )
-_CONDITION_FIELDS = re.compile(
-    r"(?i)(?:^|\s(?:and|or)\s|&&|\|\|)\s*+([^=!<>~]+?)(?:[=!<>~]|\s(?:not\s+)?in\b)"
-).findall
 
 
 def describe_reader() -> dict[str, Any]:
@@ -37,12 +34,10 @@ def only(asked: dict[str, Any], subject: str, *allowed: str) -> None:
 
 def keys_named(asked: dict[str, Any]) -> list[str]:
     """Return each key on the paths that where, count_by and sort look at."""
-    request = checked_request(count_by=asked.get("count_by"), sort=asked.get("sort"))
-    where = asked.get("where", [])
-    conditions = " and ".join(where) if type(where) is list else where
-    paths = [*request.count_by, *[name.lstrip("+-") for name in request.sort]]
-    paths += _CONDITION_FIELDS(conditions)
-    return [key for path in paths for key in keys_on(path)]
+    request = checked_request(
+        where=asked.get("where"), count_by=asked.get("count_by"), sort=asked.get("sort")
+    )
+    return [key for path in fields_asked_about(request) for key in keys_on(path)]
 
 
 def keys_on(path: str) -> list[str]:
