@@ -81,14 +81,14 @@ def _clauses(
 
     A key is the deeper the more keys stand beside and before it. A mere wrapper adds no depth.
     """
-    size = max(facts.count + len(facts.waiting), among)
-    if depth - _oddness(size, 1) > _LAST_ODD and depth > _DULL:
+    count = facts.count + len(facts.waiting)
+    if depth - _oddness(max(count, among), 1) > _LAST_ODD and depth > _DULL:
         return  # Even one odd value would not bring it forward enough.
     if facts.is_all_the_same() and len(facts.waiting) >= among:
         if depth > _DULL:
             return
         depth += type(facts.waiting[0]) in (dict, list, tuple)
-    is_in_all = is_in_all and facts.count + len(facts.waiting) >= among
+    is_in_all = is_in_all and count >= among
     if is_in_all and (only := facts.only_value()):
         if steps and "…" not in (text := spell_value(only[0])):
             rank = 1.75 if only[0] in EMPTIES else 0.25 if type(only[0]) is str else 1.5

@@ -123,6 +123,11 @@ class Facts:
         if len(self.waiting) >= _BATCH:
             self.settled()
 
+    @property
+    def ends(self) -> list[End]:
+        """Those of the numbers, or else of the dates."""
+        return self.numbers.ends or (self.dates.ends if self.dates else [])
+
     def is_all_the_same(self) -> bool:
         """Tell, if it is quick to see, that there is nothing in here to find."""
         values = self.waiting

@@ -35,7 +35,7 @@ def part_shown(selection: Selection, steps: Steps, extent: Extent) -> str:
     whole = f"more than {end}" if total is None else f"{total}"
     if selection.counting:
         whole += " counts"
-    elif query and (query.applied.where or query.applied.find):
+    elif query and query.applied.filters:
         whole += " that match"
     elif type(source) is dict:
         whole += " keys"
@@ -64,7 +64,7 @@ def digest_head(selection: Selection, steps: Steps, facts: Facts, is_one_of_seve
     noun = printable(way[-1]) if way and type(way[-1]) is str else "records"
     if is_one_of_several and len(way) > 1:
         noun = f"in {printable(path_of(selection, steps))}"
-    noun += " that match" * bool(query and (query.applied.where or query.applied.find))
+    noun += " that match" * bool(query and query.applied.filters)
     return f"all {total} {noun}" if facts.count == total else f"only the first {facts.count} {noun}"
 
 

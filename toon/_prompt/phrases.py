@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from toon._errors import plural
 from toon._json import write_json
 from toon._numbers import NUMBER
 from toon._prompt.facts import MOST_PLACES, End, Facts, Word
@@ -37,7 +38,7 @@ def phrases_for(facts: Facts, among: int) -> list[Phrase]:
     if not phrases and facts.example and not facts.only_value():
         phrases.append(Phrase("varies", 3))  # So that silence is not taken for sameness.
     if absent > 0:
-        phrases.append(_how_many("absent", absent, among, facts.gaps))
+        phrases.append(_counted("absent in ", absent, among, facts.gaps))
     return phrases
 
 
@@ -48,7 +49,7 @@ def _is_rare(count: int, total: int) -> bool:
 def _of_values(facts: Facts) -> Iterator[Phrase]:
     counts, kinds = facts.values.counts if facts.values else Counter(), facts.types.counts
     dates = facts.dates.ends if facts.dates else []
-    ends = facts.numbers.ends or dates
+    ends = facts.ends
     is_mixed = bool(kinds["text"] and facts.numbers.ends)
     are_repeated = 0 < 2 * len(counts) <= max(facts.count, 2)
     is_listed = are_repeated and (not ends or is_mixed or len(counts) <= (2 if dates else _FEW))
@@ -60,10 +61,9 @@ def _of_values(facts: Facts) -> Iterator[Phrase]:
     if has_range:
         yield _of_range(ends, facts.count)
     if dates and not listed and (others := facts.not_dates):
-        phrase = _how_many("not a date", others.count, facts.count, others.places)
-        if (only := others.only_value()) and (text := spell_value(only[0])) != "…":
-            phrase = phrase._replace(text=phrase.text.replace("not a date in ", f"{text} ×"))
-        yield phrase
+        text = spell_value(only[0]) if (only := others.only_value()) else "…"
+        what = "not a date in " if text == "…" else f"{text} ×"
+        yield _counted(what, others.count, facts.count, others.places)
     if not kinds["object"] and len(sizes := facts.sizes.ends) > 1 and sizes[-1].value > 1:
         phrase = _of_range(sizes, facts.count)
         yield phrase._replace(text=f"{phrase.text} items", rank=0.75)
@@ -80,13 +80,13 @@ def _of_kinds(facts: Facts, has_range: bool) -> Iterator[Phrase]:
     is_mixed = len(kinds.keys() - {"null"}) > 1
     for kind, count in kinds.most_common():
         if kind == "null" or is_mixed or (_is_rare(count, facts.count) and not has_range):
-            yield _how_many(kind, count, facts.count, places.get(kind, []))
+            yield _counted(f"{kind} in ", count, facts.count, places.get(kind, []))
     if facts.empty:
-        yield _how_many("empty", facts.empty, facts.count, facts.empty_places)
+        yield _counted("empty in ", facts.empty, facts.count, facts.empty_places)
 
 
-def _how_many(what: str, count: int, total: int, places: list[Any]) -> Phrase:
-    text = f"{what} in {count}"
+def _counted(what: str, count: int, total: int, places: list[Any]) -> Phrase:
+    text = f"{what}{count}"
     if count <= MOST_PLACES or _is_rare(count, total):
         text = f"{text} {_places(places, count)}".rstrip()
     if _is_rare(count, total):
@@ -110,7 +110,7 @@ def _of_counts(counts: Counter[Any], places: dict[Any, Any], ends: list[End]) ->
     common = [*takewhile(lambda value: spell_value(value) != "…", common)]
     texts = {value: text for value in (*common, *rare) if (text := spell_value(value)) != "…"}
     if len(counts) == 2 and rare and rare[0] not in texts:
-        return _how_many("differs", odd, total, places.get(rare[0], []))
+        return _counted("differs in ", odd, total, places.get(rare[0], []))
     if not texts:
         return Phrase(f"{len(counts)} distinct values", 1.5) if len(counts) > 1 else None
     words = _with_counts([(text, counts[value]) for value, text in texts.items()])
@@ -121,7 +121,7 @@ def _of_counts(counts: Counter[Any], places: dict[Any, Any], ends: list[End]) ->
             words[at] += f" {_places(places[value], counts[value])}"
     if others := len(counts) - len(texts):
         # They stand where they rank, or the first rare value would pass for the next most common.
-        words.insert(len(common) or len(words), f"{others} other value{'s' * (others > 1)}")
+        words.insert(len(common) or len(words), plural(others, "other value"))
     rank = 0.5 * bool(ends)  # Of two fields that go together, the one with words says more.
     if named := [value for value in rare if value in texts]:
         return Phrase(", ".join(words), rank, odd, places.get(named[-1], [None])[0])
@@ -193,7 +193,7 @@ def summary(facts: Facts) -> str:
     """Say in a few words which values a field has: all of a few, or a range, or the commonest."""
     tally = facts.settled().values
     counts = tally.counts if tally else Counter()
-    ends = facts.numbers.ends or (facts.dates.ends if facts.dates else [])
+    ends = facts.ends
     is_few = 0 < len(counts) <= _FEW and not (ends and 2 * len(counts) > facts.count)
     if len(ends) > 1 and not is_few:
         return f"{spell_value(ends[0].value)} to {spell_value(ends[-1].value)}"

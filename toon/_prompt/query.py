@@ -102,7 +102,7 @@ class Query:
         rows: Iterable[Row] = records.rows()
         if request.has_query if records.is_map else not keys_at(None):
             rows, total = (row for row in rows if keys_at(row[0])), None
-        if request.where or request.find:
+        if request.filters:
             rows, total = self.matching(rows), None
         if request.sort and not request.count_by:
             # A digest is about all the rows, and so is an offset from the end.

@@ -35,9 +35,13 @@ class Request(NamedTuple):
     fields_may_be_absent: bool = False  # A tool's default fields are no typing mistake.
 
     @property
+    def filters(self) -> bool:
+        return bool(self.where or self.find)
+
+    @property
     def has_query(self) -> bool:
         """Tell whether it looks into the records to choose among them."""
-        return bool(self.where or self.find or self.count_by or self.sort)
+        return bool(self.filters or self.count_by or self.sort)
 
     @property
     def chooses(self) -> bool:

@@ -151,17 +151,19 @@ class Pager:
             return None
         if "offset" in asked and not room.share(4).holds(write_json([*contents.value])):
             return None  # The keys may take several pages, and then a note's offset counts them.
-        longest = max(self.shown_logs(contents), key=lambda log: len(log.text), default=None)
+        _, logs = self.shown(contents)
+        longest = max(logs, key=lambda log: len(log.text), default=None)
         return longest if longest and len(longest.text) > len(write_json(contents.frame)) else None
 
-    def shown_logs(self, contents: Contents) -> list[Lines]:
+    def shown(self, contents: Contents) -> tuple[Any, list[Lines]]:
+        """Return the frame and the logs that the standing exclusions leave."""
         frame = render(contents.frame, "dict", exclude=self.exclude)
-        return [log for log in contents.logs if log_at(frame, log.path, least_lines=0)]
+        return frame, [log for log in contents.logs if log_at(frame, log.path, least_lines=0)]
 
     def with_logs(self, contents: Contents, asked: dict[str, Any], room: Room) -> list[str]:
         """Show the data in up to half of the room, and the lines of its logs in the rest."""
-        frame = render(contents.frame, "dict", exclude=self.exclude)
-        logs, page = self.shown_logs(contents), []
+        frame, logs = self.shown(contents)
+        page = []
         if type(frame) is not str and (not (asked and logs) or render(frame, "dict", **asked)):
             data_room = room.share(2) if logs else room
             page = records_page(contents.frame, self.excluding(asked), self.style, data_room)
