@@ -81,6 +81,15 @@ def exact(value):
     return ("bool", value) if isinstance(value, bool) else value
 
 
+def assert_unpacks_or_names_a_line(text):
+    try:
+        value = toon.loads(text, unpack=True)
+    except toon.ToonDecodeError as error:
+        assert 1 <= error.line <= text.count("\n") + 1
+    else:
+        assert exact(toon.loads(toon.dumps(value))) == exact(value)
+
+
 def nested(levels, wrap, core=1):
     for _ in range(levels):
         core = wrap(core)

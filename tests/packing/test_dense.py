@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests import strategies as draw
-from tests.support import exact, nested, payloads, pure_python
+from tests.support import assert_unpacks_or_names_a_line, exact, nested, payloads, pure_python
 from toon._json import write_json
 from toon._options import write_options
 from toon._packing import SWITCH, packer
@@ -94,12 +94,7 @@ def test_iterrows_and_number_hooks_see_what_loads_does(value):
 
 @given(draw.mutated(draw.repetitive().map(forced)))
 def test_mutated_dense_text_gives_plain_data_or_a_decode_error(text):
-    try:
-        value = toon.loads(text, unpack=True)
-    except toon.ToonDecodeError as error:
-        assert 1 <= error.line <= text.count("\n") + 1
-    else:
-        assert exact(toon.loads(toon.dumps(value))) == exact(value)
+    assert_unpacks_or_names_a_line(text)
 
 
 def longest_run_of_empty_cells(text):
