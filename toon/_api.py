@@ -124,7 +124,7 @@ def loads(
     strict: bool = True,
     indent: Width = 2,
     indent_size: Width = None,
-    unpack: bool = False,
+    unpack: bool | None = None,
     parse_float: NumberHook = None,
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
@@ -139,8 +139,8 @@ def loads(
     # The accelerator declines bytes and bad options too, so a plain call pays for no check here.
     was_tried = False
     if indent_size is None and not (parse_float or parse_int or object_hook or object_pairs_hook):
-        decode = _native.unpack if unpack else _native.decode
-        if (value := decode(text, indent, max_expansion, None, None)) is not NotImplemented:
+        value = _native.decode(text, indent, max_expansion, None, None, unpack)
+        if value is not NotImplemented:
             return value
         was_tried = type(text) is str and indent is not None
     options = read_options(
@@ -165,7 +165,7 @@ def load(
     strict: bool = True,
     indent: Width = 2,
     indent_size: Width = None,
-    unpack: bool = False,
+    unpack: bool | None = None,
     parse_float: NumberHook = None,
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,
@@ -201,7 +201,7 @@ def iterrows(
     strict: bool = True,
     indent: Width = 2,
     indent_size: Width = None,
-    unpack: bool = False,
+    unpack: bool | None = None,
     parse_float: NumberHook = None,
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,

@@ -10,6 +10,8 @@ class Cure(Enum):
     LENIENT_JSON = "only strict mode refuses this"
     DETECT_INDENT = 'if the text uses another width, pass indent="auto"'
     REPAIR = "parse_reply can repair this"
+    READ_JSON = "use json.loads, or parse_reply for a model's answer"
+    CHOOSE_UNPACK = "pass unpack=True to read the marks, or unpack=False to keep them as text"
     LIFT_EXPANSION = "if you trust the text, pass max_expansion=None"
 
 

@@ -11,6 +11,8 @@ MAX_INDENT = 10**9  # One level of it is a gigabyte.
 TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels"
 NO_STACK = "nesting is too deep for what is left of Python's stack; raise sys.setrecursionlimit"
 DELIMITERS = {"comma": ",", "tab": "\t", "pipe": "|"}
+# The line above text with marks. Any other comment that we write has a space after its #.
+SIGN = "#packed"
 
 Hook: TypeAlias = Callable[[Any], Any] | None
 NumberHook: TypeAlias = Callable[[str], Any] | None
@@ -42,7 +44,7 @@ class WriteOptions(NamedTuple):
 class ReadOptions(NamedTuple):
     strict: bool = True
     indent: int | None = 2  # None: the first indented line sets the width.
-    unpack: bool = False
+    unpack: bool | None = None  # None: only if the text has the sign.
     parse_float: NumberHook = None
     parse_int: NumberHook = None
     object_hook: ObjectHook = None
@@ -90,7 +92,7 @@ def read_options(
     strict: bool = True,
     indent: Width = 2,
     indent_size: Width = None,
-    unpack: bool = False,
+    unpack: bool | None = None,
     parse_float: NumberHook = None,
     parse_int: NumberHook = None,
     object_hook: ObjectHook = None,

@@ -4,16 +4,15 @@ Each step loads when it is needed, since the accelerator often does all the work
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from toon import _native
 from toon._errors import Fault, ToonEncodeError
-from toon._options import NO_STACK, ReadOptions, WriteOptions
+from toon._options import NO_STACK, NumberHook, ReadOptions, WriteOptions
 from toon._unicode import decode_utf8
 
 if TYPE_CHECKING:
-    from toon._codec import Decoder
+    from toon._codec import Decoder, LineStream
     from toon._paths import ValuePath
 
 
@@ -77,8 +76,10 @@ def read(
 
 
 def _read_natively(text: str, options: ReadOptions) -> Any:
-    decode = _native.unpack if options.unpack else _native.decode
-    read = partial(decode, text, options.indent or "auto", options.max_expansion)
+    def read(parse_float: NumberHook, parse_int: NumberHook) -> Any:
+        indent, limit = options.indent or "auto", options.max_expansion
+        return _native.decode(text, indent, limit, parse_float, parse_int, options.unpack)
+
     hooks = options.parse_float, options.parse_int
     # Where Python may still read a text that C declines, the hooks must not see it twice.
     if any(hooks) and not options.strict and read(None, None) is NotImplemented:
@@ -99,13 +100,14 @@ def read_rows(
         yield from (_apply_hook(row, hook) for row in run) if hook else run
 
 
-def _decoder(lines: Iterable[str], options: ReadOptions) -> "Decoder":
-    if options.unpack:
+def _decoder(lines: "list[str] | LineStream", options: ReadOptions) -> "Decoder":
+    from toon._codec import Decoder, is_signed
+
+    has_sign = is_signed(lines) if isinstance(lines, list) else lines.preview(is_signed)
+    if options.unpack or (has_sign and options.unpack is None):
         from toon._packing import Unpacker
 
-        return Unpacker(lines, options)
-    from toon._codec import Decoder
-
+        return Unpacker(lines, options._replace(unpack=True))
     return Decoder(lines, options)
 
 

@@ -26,7 +26,7 @@ def test_files_are_read_as_people_save_them(run, encoding):
         (["--delimiter", "|", "--indent", "4"], '[{"a":1}]', "[1|]{a}:\n    1"),
         (["--canonical"], '{"a b":""}', '"a b": ""'),
         (["--comment", "hi", "--spaced"], '{"a":1}', "# hi\n\na: 1"),
-        (["--pack"], "[[1,2],[3,4]]", "*: [[1,2],[3,4]]"),
+        (["--pack"], "[[1,2],[3,4]]", "#packed\n*: [[1,2],[3,4]]"),
         (["--unpack", "-f", "jsonl"], "*: [[1,2],[3,4]]", "[1,2]\n[3,4]"),
         (["-d"], "a:\n    b: é", '{\n  "a": {\n    "b": "é"\n  }\n}'),
         (["-d", "--no-strict", "--output", "json-compact"], "a[9]: 1", '{"a":[1]}'),
@@ -173,19 +173,34 @@ def test_verbose_and_debug_add_detail(run):
     assert "Traceback" in run("--debug", input="{").err
 
 
+@pytest.mark.parametrize("format", ["json", "jsonl"])
 @pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        ("n: 1\nt[1]{a,b?}:\n  1,", "line 2 looks packed"),
-        ("[1|]{a=x|b}:\r\n  |1", "line 1 looks packed"),
-        ("a*: [[1]]", "line 1 looks packed"),
-        ("[1,2,3]", "one string"),
-    ],
+    ("text", "line"),
+    [("n: 1\nt[1]{a,b?}:\n  1,", 2), ("[1|]{a=x|b}:\r\n  |1", 1), ("a*: [[1]]", 1)],
 )
-def test_text_that_may_be_misread_gets_a_warning(run, text, warning):
-    status, _, err = run("-d", "-q", input=text)
-    assert status == 0
-    assert err.count(warning) == 1
+def test_marks_need_the_sign_or_a_flag(run, text, line, format):
+    def read(flag, text):
+        status, out, err = run(flag, "-f", format, input=text)
+        assert (status, err) == (0, "")
+        return out
+
+    status, out, err = run("-d", "-f", format, input=text)
+    assert (status, out) == (1, "")
+    assert all(part in err for part in (f"<stdin>:{line}:", " --unpack", " --no-unpack"))
+    signed = f"\ufeff# note\r\n#packed\r\n{text}"
+    assert read("-d", signed) == read("--unpack", text) != read("--no-unpack", text)
+    assert read("--no-unpack", signed) == read("--no-unpack", text)
+
+
+def test_no_unpack_is_refused_where_it_would_have_no_effect(run):
+    for flag in ("--repair", "-e"):
+        status, _, err = run("--no-unpack", flag, input="1")
+        assert (status, "--no-unpack" in err) == (2, True)
+
+
+def test_json_that_is_also_a_string_of_toon_gets_a_warning(run):
+    status, out, err = run("-d", "-q", input="[1,2,3]")
+    assert (status, out, err.count("one string")) == (0, '"[1,2,3]"\n', 1)
 
 
 def test_a_name_that_promises_another_format_gets_a_hint(run):
@@ -193,7 +208,7 @@ def test_a_name_that_promises_another_format_gets_a_hint(run):
 
 
 @pytest.mark.parametrize("text", ["a*b: [1", "note: 2 * 3", "a*: x", "t[1]{a,b}:\n  x*,y?}:"])
-def test_text_without_marks_gets_no_warning(run, text):
+def test_text_without_marks_is_not_taken_for_packed(run, text):
     assert "looks packed" not in run("-d", input=text).err
 
 

@@ -65,5 +65,5 @@ def test_canonical_text_is_the_reference_text(reference, value, style):
 @given(draw.ragged_values, draw.styles)
 def test_the_reference_reads_packed_text_as_we_do_without_unpack(reference, value, style):
     text = toon.dumps(value, pack=True, **style)
-    ours = toon.loads(text, indent=style["indent"], parse_int=float)
+    ours = toon.loads(text, indent=style["indent"], parse_int=float, unpack=False)
     assert exact(reference("decode", text, indent=style["indent"])) == exact(ours)

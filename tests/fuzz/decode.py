@@ -40,7 +40,7 @@ def check(data: bytes) -> None:
             expected = toon.loads(text, indent=indent)
         except toon.ToonDecodeError:
             expected = NotImplemented
-        value = _speedups.decode(text, indent, 20, None, None)
+        value = _speedups.decode(text, indent, 20, None, None, None)
         assert repr(value) == repr(expected), (value, expected)
         if value is not NotImplemented:
             assert _speedups.encode(value, None, 2, False) == toon.dumps(value)

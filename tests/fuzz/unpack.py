@@ -29,7 +29,7 @@ def write_seeds(folder: Path, spec: Path) -> None:
 def check(data: bytes) -> None:
     text = data.decode(errors="surrogateescape")
     for hook in (None, str):
-        value = _speedups.unpack(text, "auto", 20, hook, None)
+        value = _speedups.decode(text, "auto", 20, hook, None, True)
         if value is not NotImplemented:
             expected = toon.loads(text, indent="auto", unpack=True, parse_float=hook)
             assert repr(value) == repr(expected), (value, expected)

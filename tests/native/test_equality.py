@@ -59,14 +59,14 @@ def test_both_paths_read_the_same(text, strict, indent):
 def test_no_plain_value_is_declined(value, style, canonical):
     text = _native.encode(value, style["delimiter"], style["indent"], canonical)
     assert text is not None
-    assert _native.decode(text, style["indent"], 20, None, None) is not NotImplemented
+    assert _native.decode(text, style["indent"], 20, None, None, None) is not NotImplemented
 
 
 @given(draw.mutated(documents))
 def test_no_valid_document_is_declined(text):
     with pure_python():
         is_valid = type(outcome(lambda: toon.loads(text))) is str
-    assert (_native.decode(text, 2, 20, None, None) is not NotImplemented) == is_valid
+    assert (_native.decode(text, 2, 20, None, None, None) is not NotImplemented) == is_valid
 
 
 @given(st.lists(draw.texts | st.text("aeHTq .|\t\r\n") | st.just(" " * 31)).map("".join))

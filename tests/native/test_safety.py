@@ -48,8 +48,11 @@ CALLS = {
         for exact in [c.exact_reader(_read_exact)]
         for end in ("1]", "1e400]", "")
     ],
-    "decode": lambda c: [c.decode(TEXT, 2, 20, None, None), c.decode(TEXT, "auto", 20, None, None)],
-    "decode, declined": lambda c: [c.decode(text, 2, 20, None, None) for text in BROKEN],
+    "decode": lambda c: [
+        c.decode(TEXT, 2, 20, None, None, None),
+        c.decode(TEXT, "auto", 20, None, None, None),
+    ],
+    "decode, declined": lambda c: [c.decode(text, 2, 20, None, None, None) for text in BROKEN],
     "survey": lambda c: [
         c.survey([VALUE, ROWS, (*ROWS,), TEXT, 1j, end], frozenset(["name"])) for end in (1, {1: 2})
     ],
@@ -62,7 +65,7 @@ CALLS = {
         for end in (TEXT, 1)
     ],
     "loose": lambda c: [c.count_loose(value, 12) for value in (VALUE, ROWS[0])],
-    "hooks": lambda c: [c.decode(text, 2, None, str, str) for text in (TEXT, TEXT + ",")],
+    "hooks": lambda c: [c.decode(text, 2, None, str, str, None) for text in (TEXT, TEXT + ",")],
     "rows": lambda c: [
         *map(c.row_reader("[1]{a,b{c}}:", " ", HOOK, None), [" 1.5,é", b" ab,\xff", " 1", "ab"]),
         c.row_reader("[1]{a,b{c}", " ", HOOK, None),
@@ -70,8 +73,10 @@ CALLS = {
     "item": lambda c: [
         c.decode_item(f" - ab: 1.5{end}", 1, 2, 9, HOOK, None) for end in ("", "\nx")
     ],
-    "unpack": lambda c: [c.unpack(DENSE, 2, 20, hook, None) for hook in (None, HOOK, list)],
-    "unpack, declined": lambda c: [c.unpack(text, 2, 20, None, None) for text in BROKEN_DENSE],
+    "unpack": lambda c: [c.decode(DENSE, 2, 20, hook, None, True) for hook in (None, HOOK, list)],
+    "unpack, declined": lambda c: [
+        c.decode(text, 2, 20, None, None, True) for text in BROKEN_DENSE
+    ],
     "estimate": lambda c: [c.price_text(TEXT), c.price_text("\ud800")],
     "decode cells": lambda c: [c.decode_cells(f"text,1.5,{end}", ",") for end in ('"é"', '"open')],
 }
@@ -90,7 +95,7 @@ def test_a_leak_would_be_found(make):
 
 
 def test_threads_unpack_and_stream_at_once():
-    expected = _native.unpack(DENSE, 2, 20, None, None), ROWS
+    expected = _native.decode(DENSE, 2, 20, None, None, True), ROWS
 
     def read():
         return toon.loads(DENSE, unpack=True), list(toon.iterrows(TEXT, "rows"))

@@ -21,7 +21,7 @@ documents = st.builds(forced, values, delimiter=delimiters) | st.builds(
 
 
 def is_taken(text, max_expansion=20):
-    return _native.unpack(text, 2, max_expansion, None, None) is not NotImplemented
+    return _native.decode(text, 2, max_expansion, None, None, True) is not NotImplemented
 
 
 @st.composite

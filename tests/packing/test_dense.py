@@ -13,7 +13,7 @@ from tests import strategies as draw
 from tests.support import assert_unpacks_or_names_a_line, exact, nested, payloads, pure_python
 from toon._json import write_json
 from toon._options import write_options
-from toon._packing import SWITCH, packer
+from toon._packing import SWITCH, packer, plan_writer
 from toon._syntax import split_cells
 
 USER = {"login": "a-user-with-a-long-name", "kind": "Organization", "teams": ["core", "docs"]}
@@ -44,7 +44,7 @@ def forced(value, **style):
 def with_mark(mark, seed, style):
     """Return the first grown value from `seed` on whose dense text has a mark, and that text."""
     for value in map(draw.grow_repetitive, range(seed, seed + 1000)):
-        with patch.object(packer, "write_legend", wraps=packer.write_legend) as spy:
+        with patch.object(plan_writer, "write_legend", wraps=plan_writer.write_legend) as spy:
             text = forced(value, **style)
         if mark in spy.call_args.args[0]:
             return value, text
@@ -70,7 +70,7 @@ def test_each_mark_is_reached_and_reads_back(mark, seed, style):
 @given(st.integers(0, 2**32), draw.styles)
 def test_the_reference_reads_each_mark_as_we_do_without_unpack(reference, mark, seed, style):
     _, text = with_mark(mark, seed, style)
-    ours = toon.loads(text, indent=style["indent"], parse_int=float)
+    ours = toon.loads(text, indent=style["indent"], parse_int=float, unpack=False)
     assert exact(reference("decode", text, indent=style["indent"])) == exact(ours)
 
 
@@ -146,10 +146,12 @@ def test_the_legend_explains_only_the_marks_in_use():
     assert "k**" in legend
     assert "in full" in legend
     assert "a[:b,c]" not in legend
-    assert "#" not in toon.dumps(ISSUES, pack="dense", legend=False)
+    assert toon.dumps(ISSUES, pack="dense", legend=False).startswith("#packed\n*: dense")
     ragged = [{"identifier": n, **({"parent": n} if n % 2 else {})} for n in range(9)]
-    assert toon.dumps(ragged, pack=True, legend=True).startswith("# empty under a? = absent\n[9]")
-    assert toon.dumps(ragged, pack=True).startswith("[9]")
+    assert toon.dumps(ragged, pack=True, legend=True).startswith(
+        "# empty under a? = absent\n#packed\n[9]"
+    )
+    assert toon.dumps(ragged, pack=True).startswith("#packed\n[9]")
     assert toon.dumps({"a": 1}, pack="dense") == "a: 1"
 
 

@@ -216,7 +216,7 @@ def test_a_table_is_not_hidden_in_a_json_cell(pack):
 
 def test_dense_text_is_one_line_of_json_where_a_legend_would_not_pay():
     value = {"a": [{"b": 1}, 2], "c": {"d": [SENTENCE] * 3, "e": [{}, 1]}}
-    assert toon.dumps(value, pack="dense") == "*: " + toon.render(value, "json-compact")
+    assert toon.dumps(value, pack="dense") == "#packed\n*: " + toon.render(value, "json-compact")
 
 
 def test_a_slight_saving_leaves_packed_text_without_marks():

@@ -32,14 +32,14 @@ def test_a_table_stays_as_it_is():
 def test_missing_null_and_empty_stay_apart():
     value = [{"identifier": n, **extra} for n, extra in enumerate([{}, {"a": None}, {"a": ""}] * 2)]
     text = toon.dumps(value, pack=True)
-    assert text.split("\n")[:4] == ["[6]{identifier,a?}:", "  0,", "  1,null", '  2,""']
+    assert text.split("\n")[1:5] == ["[6]{identifier,a?}:", "  0,", "  1,null", '  2,""']
     assert toon.loads(text, unpack=True) == value
 
 
 def test_a_named_delimiter_is_kept():
     value = [{"identifier": n, "label": "x", "tags": ["a", n]} for n in range(5)]
-    assert toon.dumps(value, pack=True).startswith("[5|]")
-    assert toon.dumps(value, pack=True, delimiter="tab").startswith("[5\t]")
+    assert toon.dumps(value, pack=True).startswith("#packed\n[5|]")
+    assert toon.dumps(value, pack=True, delimiter="tab").startswith("#packed\n[5\t]")
 
 
 def test_without_unpack_the_marks_are_ordinary_characters():

@@ -66,7 +66,7 @@ def test_the_text_reads_back(value, style, is_part):
 @given(sharing(), draw.styles)
 def test_the_reference_reads_the_text_as_we_do_without_unpack(reference, value, style):
     text = forced(value, **style)
-    ours = toon.loads(text, indent=style["indent"], parse_int=float)
+    ours = toon.loads(text, indent=style["indent"], parse_int=float, unpack=False)
     assert exact(reference("decode", text, indent=style["indent"])) == exact(ours)
 
 
@@ -106,12 +106,12 @@ def test_only_a_narrow_table_stays_a_table():
     narrow = [{"name": row["a"], "size": row["b"]} for row in WIDE]
     assert small(narrow) == toon.dumps(narrow)
     assert "[8]{name,size}:" in small([row | PLACE for row in narrow])
-    assert small(WIDE) == "*: " + write_json(WIDE)
+    assert small(WIDE) == "#packed\n*: " + write_json(WIDE)
 
 
 def test_the_legend_says_whose_the_shared_fields_are():
     def legend(value, **how):
-        return small(value, **how).partition("\n*: dense")[0]
+        return small(value, **how).partition("\n#packed")[0]
 
     assert legend({"pods": PODS}) == "# Every record of pods also has all the fields in pods**."
     assert legend({"two\nlines": PODS}) == "# Every record of k also has all the fields in k**."
@@ -119,7 +119,7 @@ def test_the_legend_says_whose_the_shared_fields_are():
     assert "of $ shown here also" in legend(PODS, is_part=True)
     assert "other ** keys" in legend({"pods": PODS, "jobs": PODS})
     assert "other ** keys" in legend([{"n": 1, "pods": PODS}, {"n": 2, "pods": PODS[1:]}])
-    assert small(PODS, legend=False).startswith("*: dense $\n$**: ")
+    assert small(PODS, legend=False).startswith("#packed\n*: dense $\n$**: ")
 
 
 def test_each_record_gets_a_copy_of_its_own():

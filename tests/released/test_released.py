@@ -85,7 +85,7 @@ def test_its_text_reads_back_whole(path, run):
     assert exact(toon.loads(path.read_bytes(), unpack=unpack)) == value
     with pure_python():
         assert exact(toon.loads(path.read_bytes(), unpack=unpack)) == value
-    assert exact(json.loads(run(str(path), "--unpack" if unpack else "-d").out)) == value
+    assert exact(json.loads(run(str(path), "--unpack" if unpack else "--no-unpack").out)) == value
     for key in (
         [key for key in value if type(value[key]) is list] if type(value) is dict else [None]
     ):

@@ -49,6 +49,21 @@ class LineStream:
                 self.size -= sum(map(len, others))
             yield number, text
 
+    def preview(self, judge: Callable[[Iterable[str]], bool]) -> bool:
+        """Show `judge` as many of the first lines as it takes. They are then handed out again."""
+        seen: list[str] = []
+
+        def lines() -> Iterator[str]:
+            for text in self:
+                seen.append(text)
+                yield text
+
+        verdict = judge(lines())
+        self.waiting.extendleft(reversed(seen))
+        self.number -= len(seen)
+        self.size -= sum(map(len, seen))
+        return verdict
+
     def rows(self, read: Callable[[Any], Any], most: int | None) -> Iterator[Any]:
         """Yield what `read` makes of each raw line."""
         count = size = 0

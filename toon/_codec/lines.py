@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from toon._codec.line_stream import LineStream
 from toon._errors import Cure, Fault
-from toon._options import ReadOptions
+from toon._options import SIGN, ReadOptions
 from toon._unicode import BOM, check_unicode
 
 END = -1  # The depth of the line after the last, which closes every scope.
@@ -50,6 +50,9 @@ def prepare_lines(lines: Iterable[str], options: ReadOptions, line: Line) -> Ite
             blank = blank or number
             continue
         if text[0] == "#":
+            if options.unpack is None and source.rstrip(" ") == SIGN:
+                msg = f"{SIGN} counts only above all the data; two texts may have been joined"
+                raise Fault(msg, cure=Cure.CHOOSE_UNPACK).on_line(number, source)
             continue
         if text[0] == "\t":
             if options.strict:

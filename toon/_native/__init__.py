@@ -29,7 +29,6 @@ _DECLINES = {
     "row_reader": None,
     "survey": None,
     "tally": None,
-    "unpack": NotImplemented,
 }
 
 if TYPE_CHECKING:

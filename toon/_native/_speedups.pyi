@@ -63,19 +63,10 @@ def decode(
     max_expansion: int | None,
     parse_float: _NumberHook,
     parse_int: _NumberHook,
+    unpack: bool | None,
     /,
 ) -> Any:
     """Read a strictly valid document. None is a value, so this declines with NotImplemented."""
-
-def unpack(
-    text: object,
-    indent: int | str | None,
-    max_expansion: int | None,
-    parse_float: _NumberHook,
-    parse_int: _NumberHook,
-    /,
-) -> Any:
-    """Read packed or dense text, as `decode` reads plain text."""
 
 def decode_cells(row: str, delimiter: str, /) -> list[Any] | None:
     """Read the cells of one row."""

@@ -155,10 +155,22 @@ PyObject *read_root(Reader *r)
     return read_object(r, 0, 1);
 }
 
-PyObject *read_document(Reader *r)
+/* Tell whether a first line has a bracket, and then a quote before its key could end. */
+static bool may_be_json(Span text)
+{
+    if (is_empty(text) || (*text.at != '{' && *text.at != '[')) return false;
+    const char *end = end_of_key(text);
+    return memchr(text.at, '"', (size_t)((end ? end : text.end) - text.at)) != NULL;
+}
+
+/* `unpack` is the caller's option. None leaves it to the sign, as opening.py reads it. */
+PyObject *read_document(Reader *r, PyObject *unpack)
 {
     first_line(r);
+    int unpacks = unpack == Py_None ? r->has_met_sign : PyObject_IsTrue(unpack);
+    if (unpacks < 0 || may_be_json(r->line.text)) return NULL;
+    if (unpacks) return unpack_document(r);
     PyObject *value = read_root(r);
-    if (r->line.depth != END) Py_CLEAR(value);
+    if (r->line.depth != END || (r->has_met_sign && unpack == Py_None)) Py_CLEAR(value);
     return value;
 }

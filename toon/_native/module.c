@@ -144,24 +144,20 @@ FUNCTION(spell_times)
     return or_decline(iso_times(args[0], per_second, args[2] == Py_True), Py_None);
 }
 
-static PyObject *read_whole(PyObject *const *args, Py_ssize_t count, PyObject *(*read)(Reader *))
+FUNCTION(decode)
 {
     Reader r;
     Py_ssize_t indent = 0;
-    if (!has_arguments(count, 5)) return NULL;
+    if (!has_arguments(count, 6)) return NULL;
     bool is_auto =
         PyUnicode_CheckExact(args[1]) && PyUnicode_CompareWithASCIIString(args[1], "auto") == 0;
     if (!(is_auto || to_size(args[1], 1, WIDEST_MARGIN, &indent)) ||
         !open_reader(&r, args[0], indent))
         return or_decline(NULL, Py_NotImplemented);
-    PyObject *value = set_options(&r, args + 2) ? read(&r) : NULL;
+    PyObject *value = set_options(&r, args + 2) ? read_document(&r, args[5]) : NULL;
     close_reader(&r);
     return or_decline(value, Py_NotImplemented);
 }
-
-FUNCTION(decode) { return read_whole(args, count, read_document); }
-
-FUNCTION(unpack) { return read_whole(args, count, unpack_document); }
 
 FUNCTION(decode_cells)
 {
@@ -263,7 +259,6 @@ static PyMethodDef methods[] = {
     METHOD("convert_members", convert),
     METHOD("iso_times", spell_times),
     METHOD("decode", decode),
-    METHOD("unpack", unpack),
     METHOD("decode_cells", decode_cells),
     METHOD("decode_item", decode_item),
     METHOD("decode_json", decode_json),

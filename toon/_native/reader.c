@@ -64,12 +64,15 @@ void next_line(Reader *r)
         if (end > at && end[-1] == '\r') end--;
         if (at == end) {
             r->line.follows_blank = true;
-        } else if (*at != '#') {
-            while (end[-1] == ' ') end--;
+            continue;
+        }
+        while (end[-1] == ' ') end--;
+        if (*at != '#') {
             r->line.text = (Span){at, end};
             r->line.depth = *at == '\t' ? INVALID : depth_of(r, at - start);
             return;
         }
+        r->has_met_sign |= span_is((Span){start, end}, "#packed");
     }
     r->line.text = r->rest;
     r->line.depth = END;

@@ -31,6 +31,7 @@ typedef struct {
     int max_depth;
     Fields fields;
     /* For packed and dense text. */
+    bool has_met_sign;
     bool unpacks;
     char sigil;            /* 0 unless the text is dense. */
     PyObject *definitions; /* A list, of name 1 and up. */
@@ -95,7 +96,7 @@ PyObject *new_row_reader(PyObject *const *args);
 /* decode.c */
 PyObject *read_field_key(Reader *r, Span text, const char *end);
 PyObject *read_root(Reader *r);
-PyObject *read_document(Reader *r);
+PyObject *read_document(Reader *r, PyObject *unpack);
 PyObject *read_lone_item(Reader *r, Py_ssize_t depth, int level);
 
 /* unpack.c, read_marks.c, read_records.c and read_names.c: for packed and dense text. */

@@ -89,7 +89,6 @@ PyObject *unpack_document(Reader *r)
 {
     r->unpacks = true;
     r->max_depth = PART_DEPTH;
-    first_line(r);
     Span text = r->line.text;
     if (r->line.depth == 0 && take_word(&text, "*: dense ") && !read_preamble(r, text)) return NULL;
     text = r->line.text;

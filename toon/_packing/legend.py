@@ -1,6 +1,10 @@
-"""The comment that explains the marks that a text uses, and no others."""
+"""What stands above text with marks: a comment that explains just those marks, and the sign."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
+
+from toon._codec import write_comment, write_document
+from toon._options import SIGN, WriteOptions
 
 # Each line is made of the clauses whose marks are in use.
 _LINES = [
@@ -30,11 +34,18 @@ _LINES = [
 _SPELL_OUT = "Use values spelled out in full."
 
 
+def write_signed(data: Any, options: WriteOptions, legend: str = "") -> str:
+    """Return the text of data with marks. Here alone does a text get its sign."""
+    comment = options.with_comments([legend] if legend else []).comment
+    above = [SIGN] if comment is None else [write_comment(comment), SIGN]
+    if options.spaced:
+        above.append("")
+    return "\n".join([*above, write_document(data, options._replace(comment=None))])
+
+
 def write_legend(used: Collection[str], sigil: str, is_part: bool = False) -> str:
     if sigil:
         used = {*used, "switch"}
-    elif set(used) == {"bare"}:  # That is plain TOON, which has no legend.
-        return ""
     if is_part:
         used = {"shared by a part" if mark == "shared" else mark for mark in used}
     lines = ["; ".join(text for mark, text in line.items() if mark in used) for line in _LINES]

@@ -9,7 +9,6 @@ from toon._estimate import estimate_tokens
 from toon._json import is_deeper, write_json
 from toon._options import ReadOptions, WriteOptions
 from toon._packing.census import Census
-from toon._packing.legend import write_legend
 from toon._packing.marks import free_sigil
 from toon._packing.names import with_names
 from toon._packing.plan import Json
@@ -36,16 +35,15 @@ class _Dense(NamedTuple):
 
 def pack(data: Any, options: WriteOptions) -> str:
     if type(data) not in CONTAINERS or not data:
-        return _text(data, options)
+        return write_document(data, options)
     if options.pack == "dense":
         return _cheapest(data, options._replace(legend=options.legend is not False))
-    writer = PlanWriter(options)
-    return _text(writer.packed(_plan_packed(data, options)[0]), options, writer)
+    return PlanWriter(options).packed(_plan_packed(data, options)[0])
 
 
 def _cheapest(data: Any, options: WriteOptions) -> str:
     """Choose among dense text, packed text and JSON. Only a close race is measured."""
-    as_json = _text(PlanWriter(options).packed(Json(data)), options)  # It needs no legend.
+    as_json = PlanWriter(options._replace(legend=False)).packed(Json(data))
     best, gain, lead = _dense(data, as_json, options)
     if lead > _SURE_LEAD + len(best) / 20:  # A token seldom has under two characters.
         return best
@@ -54,7 +52,7 @@ def _cheapest(data: Any, options: WriteOptions) -> str:
         plan, packed_gain = _plan_packed(data, options)
         if gain - packed_gain < _SURE_LEAD + cost / 50:
             writer = PlanWriter(options)
-            packed = _text(writer.packed(plan), options, writer)
+            packed = writer.packed(plan)
             if not writer.has_long_run and _MARGIN * (tokens := estimate_tokens(packed)) <= cost:
                 best, cost = packed, tokens
     if gain > _SURE_LEAD + cost / 20:
@@ -81,7 +79,7 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> _Dense:
     plan, gain, _ = Planner(options.delimiter == "\t", census).root(census.root)
     writer = PlanWriter(options, sigil)
     plan, definitions, saving = with_names(plan, sigil)
-    text = _text(writer.dense(plan, definitions), options, writer)
+    text = writer.dense(plan, definitions)
     reading = ReadOptions(indent=options.indent, unpack=True)
     # A reader counts at most two values for each character of the JSON.
     if 2 * len(as_json) > max(FREE_VALUES, (reading.max_expansion or 0) * len(text)):
@@ -90,10 +88,3 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> _Dense:
         except ToonDecodeError:
             return _Dense()
     return _Dense(text, gain + saving, saving + writer.saved_by_sharing)
-
-
-def _text(data: Any, options: WriteOptions, writer: PlanWriter | None = None) -> str:
-    if writer and options.legend:
-        legend = write_legend(writer.used, writer.sigil, options.is_part)
-        options = options.with_comments([legend] if legend else [])
-    return write_document(data, options)

@@ -1,13 +1,15 @@
-"""Writing a plan's marks, which leaves data that the ordinary encoder can write."""
+"""From a plan to its text: writing its marks leaves data that the ordinary encoder can write."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from toon import _native
+from toon._codec import write_document
 from toon._json import write_json
 from toon._options import WriteOptions
 from toon._packing import costs
+from toon._packing.legend import write_legend, write_signed
 from toon._packing.marks import (
     ABSENT,
     HOLE,
@@ -54,13 +56,13 @@ class PlanWriter:
         self.has_long_run = False
         self.saved_by_sharing = 0.0  # Tokens beside packed text, roughly.
 
-    def packed(self, plan: Any) -> Any:
+    def packed(self, plan: Any) -> str:
         if type(plan) is Json:
             self.used.add("json")
-            return Verbatim(f"{ROOT_MARK} {write_json(plan.value, one_line=True)}")
-        return self.value(plan)
+            return self.text(Verbatim(f"{ROOT_MARK} {write_json(plan.value, one_line=True)}"))
+        return self.text(self.value(plan))
 
-    def dense(self, plan: Any, definitions: dict[str, Any]) -> Any:
+    def dense(self, plan: Any, definitions: dict[str, Any]) -> str:
         key, _, rest = SWITCH.partition(": ")
         named = {name: Json(v) if type(v) in CONTAINERS else v for name, v in definitions.items()}
         if named:
@@ -68,7 +70,14 @@ class PlanWriter:
         if type(plan) is not dict:
             self.used.add("root")
             plan = {self.sigil: plan}
-        return {key: rest + self.sigil} | self.object(named | plan)
+        return self.text({key: rest + self.sigil} | self.object(named | plan))
+
+    def text(self, data: Any) -> str:
+        options = self.options
+        if not self.sigil and self.used <= {"bare"}:  # That is plain TOON.
+            return write_document(data, options)
+        legend = write_legend(self.used, self.sigil, options.is_part) if options.legend else ""
+        return write_signed(data, options, legend)
 
     def value(self, plan: Any) -> Any:
         kind = type(plan)
@@ -166,7 +175,7 @@ class PlanWriter:
         return result
 
     def fields(self, columns: Sequence[Column]) -> Fields:
-        for column in columns if self.options.legend else ():
+        for column in columns:
             self.note(column.mark, in_cell=False)
         dense = bool(self.sigil)
         return tuple(

@@ -13,7 +13,7 @@ from toon._estimate import estimate_tokens
 from toon._json import is_deeper, write_json
 from toon._options import MAX_EXPANSION, WriteOptions
 from toon._packing import costs
-from toon._packing.legend import write_small_legend
+from toon._packing.legend import write_signed, write_small_legend
 from toon._packing.marks import HOLE, ROOT_MARK, SHARED_MARK, SWITCH, free_sigil, looks_marked
 from toon._syntax import CONTAINERS, Verbatim, is_inline, table_fields
 
@@ -43,7 +43,7 @@ def pack_for_small_reader(data: Any, options: WriteOptions) -> str:
     if type(data) not in CONTAINERS or not data:
         return write_document(data, options)
     json_text = write_json(data, one_line=True)
-    as_json = write_document(Verbatim(f"{ROOT_MARK} {json_text}"), options)
+    as_json = write_signed(Verbatim(f"{ROOT_MARK} {json_text}"), options)
     sigil = free_sigil(data, json_text)
     if not sigil or is_deeper(data, _DEEPEST):
         return as_json
@@ -51,13 +51,14 @@ def pack_for_small_reader(data: Any, options: WriteOptions) -> str:
     if not (form := _object(data) if is_object else _records(sigil, data)):
         return as_json
     if not form.sharing:
-        text = write_document(form.fields if is_object else data, options)
+        write = write_signed if is_object and _has_json(form.fields) else write_document
+        text = write(form.fields if is_object else data, options)
     else:
-        if options.legend is not False:
-            legend = write_small_legend(form.sharing, sigil, options.is_part)
-            options = options.with_comments([legend])
+        legend = write_small_legend(form.sharing, sigil, options.is_part)
         key, _, style = SWITCH.partition(": ")
-        text = write_document({key: style + sigil} | form.fields, options)
+        text = write_signed(
+            {key: style + sigil} | form.fields, options, "" if options.legend is False else legend
+        )
     # A reader counts at most one value for two characters of the JSON.
     if len(json_text) > 2 * max(FREE_VALUES, MAX_EXPANSION * len(text)):
         return as_json
@@ -162,6 +163,10 @@ def _pooled_records(values: Sequence[Any]) -> list[Record]:
         return []
     items = [item for value in values for item in value]
     return items if set(map(type, items)) == {dict} else []
+
+
+def _has_json(fields: Record) -> bool:
+    return any(type(v) is Verbatim or (type(v) is dict and _has_json(v)) for v in fields.values())
 
 
 def _json(value: Any) -> Verbatim:

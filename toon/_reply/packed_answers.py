@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from toon._errors import ToonDecodeError
+from toon._options import SIGN
 from toon._packing import SIGILS, SWITCH, looks_marked, write_legend
 from toon._reply.loose import LooseHeader
 from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 from toon._syntax import Fields, count_leaves, find_colon
 
-_LEGEND = {*write_legend(("optional", "default", "json", "[", "escape"), "$").split("; ")}
+_LEGEND = {SIGN, *write_legend(("optional", "default", "json", "[", "escape"), "$").split("; ")}
 _DENSE_LEGEND = {write_legend([mark], sigil) for mark in ("root", "shared") for sigil in SIGILS}
 _JSON_FIELD = re.compile(r'(?:[^*].*)?\*"?: *+(?:\[.+\]|\{.+\})').fullmatch
 _DEFINITION = re.compile(r"[$&%!+/][0-9]++\*?: ").match

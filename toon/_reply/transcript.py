@@ -85,7 +85,11 @@ class Transcript:
 
     def comments_above(self, line: ReplyLine) -> list[str]:
         above = (self.lines[at].text for at in reversed(range(line.number - 1)))
-        return [text[2:] for text in takewhile(lambda text: text[:1] in "#", above) if text]
+        return [
+            text.removeprefix("# ")
+            for text in takewhile(lambda text: text[:1] in "#", above)
+            if text
+        ]
 
     def has_fence_below(self, line: ReplyLine) -> bool:
         return self.wait_for(lambda: self.last_fence > line.number)

@@ -1,14 +1,14 @@
 """Text to data: JSON, a stream of JSON values or TOON, lazily where the format allows."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import toon
-from toon._errors import Cure, ToonDecodeError, ToonError, cause_and_cure
+from toon._errors import Cure, Fault, ToonDecodeError, ToonError, cause_and_cure
 from toon._numbers import read_exact
+from toon._options import SIGN
 from toon.cli._looks import looks_like_toon, looks_packed, may_be_packed, opens_root_array
 from toon.cli._source import Source, peek, split_lines
 
@@ -19,10 +19,11 @@ _CURES = {
     Cure.LENIENT_JSON: "--no-strict accepts this",
     Cure.DETECT_INDENT: "if the text uses another width, leave out --indent",
     Cure.REPAIR: "--repair can repair this",
+    Cure.READ_JSON: "leave out -d, or pass -e, to encode it",
+    Cure.CHOOSE_UNPACK: "pass --unpack to read the marks, or --no-unpack to keep them as text",
     Cure.LIFT_EXPANSION: "if you trust the text, pass --max-expansion none",
 }
 _NOT_READ = {".csv": "CSV", ".tsv": "TSV", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
-_LIKE_JSON = re.compile(r'\s*[\[{][\s\[{]*"').match  # No key or root string of TOON starts so.
 
 
 def read_json(source: Source, strict: bool, warn: Warn, *, is_jsonl: bool) -> Any:
@@ -59,13 +60,9 @@ def read_toon(
     """Return the document, or what is at `path`: as an iterator over its rows, if it can be."""
     text = source.whole() if path is None else None
     start, lines = peek(split_lines(source if text is None else _pieces(text)), 1, _is_content)
-    if start and start[0].strip() in ("[", "{"):
-        start, lines = peek(lines, 3, _is_content)
-    if _LIKE_JSON("\n".join(start)):
-        raise ToonError("this looks like JSON, not TOON; leave out -d, or pass -e, to encode it")
     options["indent"], lines = _width(lines, indent, options["strict"])
-    if not options["unpack"] and (text is None or may_be_packed(text)):
-        text, lines = None, _watch_for_marks(lines, warn)
+    if options["unpack"] is None and (text is None or may_be_packed(text)):
+        text, lines = None, _without_unsigned_marks(lines)
     if path is not None and (path or (start and opens_root_array(start[0]))):
         from toon._paths import NoArray
 
@@ -101,12 +98,14 @@ def read_reply(source: Source) -> "toon.Reply[Any]":
     return parse_reply_exactly(source.whole())
 
 
-def _watch_for_marks(lines: Iterator[str], warn: Warn) -> Iterator[str]:
-    """Packed text is valid TOON, so without a warning its marks would pass for data."""
+def _without_unsigned_marks(lines: Iterator[str]) -> Iterator[str]:
+    """With no sign, only the user knows whether what looks like a mark is one."""
     for number, line in enumerate(lines, 1):
-        yield line
         if looks_packed(line):
-            warn(f"line {number} looks packed; if it is, only --unpack gets the data back")
+            msg = f"this line looks packed, but the text has no {SIGN} line"
+            raise Fault(msg, cure=Cure.CHOOSE_UNPACK).on_line(number, line)
+        yield line
+        if line.removesuffix("\r").rstrip(" ") == SIGN:
             yield from lines
 
 

@@ -126,6 +126,10 @@ def _after_path(rows: Any, keys: list[str], printer: Printer) -> Any:
 
 def _is_decoding(args: "Namespace") -> bool:
     reads_toon = [flag for flag in ("decode", "unpack", "repair") if getattr(args, flag)]
+    if args.unpack is False:
+        if args.repair:
+            raise UsageError("--repair decides for itself what is a mark; drop --no-unpack")
+        reads_toon.append("no-unpack")
     reads_json = [flag for flag in ("encode", "jsonl") if getattr(args, flag)]
     if reads_toon and reads_json:
         raise UsageError(f"--{reads_json[0]} reads JSON and --{reads_toon[0]} reads TOON; drop one")
@@ -146,7 +150,7 @@ def _format(args: "Namespace", printer: Printer, decoding: bool) -> str:
         elif packs or args.canonical:
             format = "toon"
     if packs and format not in _MAY_BE_TOON:
-        cure = "to read packed text, pass --unpack" if decoding else "drop one"
+        cure = "reading packed text does not need it" if decoding else "drop one"
         raise UsageError(f"{flag} writes TOON, but the output is {format}; {cure}")
     if args.comment is not None and format not in _MAY_BE_TOON:
         printer.console.lost_data(f"{format} has no comments, so --comment is left out")

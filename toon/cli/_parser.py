@@ -5,7 +5,7 @@ import re
 
 import toon
 from toon._errors import ToonError
-from toon._options import MAX_EXPANSION, MAX_INDENT, delimiter_character
+from toon._options import MAX_EXPANSION, MAX_INDENT, SIGN, delimiter_character
 from toon.cli._arguments import add_output_arguments, at_least
 from toon.cli._source import MAX_SIZE
 
@@ -48,7 +48,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("-d", "--decode", action="store_true", help="read TOON (the default for a .toon file)")
     add = reading.add_argument
     add("--jsonl", action="store_true", help="read JSON Lines, even if there is only one or none")
-    add("--unpack", action="store_true", help="read packed or dense TOON")
+    add(
+        "--unpack",
+        action=argparse.BooleanOptionalAction,
+        help=f"read the marks of packed or dense TOON, or keep them (default: read under {SIGN})",
+    )
     add("--repair", action="store_true", help="read a model's reply, and list the repairs")
     add(
         "--no-strict",
