@@ -34,6 +34,7 @@ class WriteOptions(NamedTuple):
     sort_keys: bool = False
     default: Hook = None
     is_part: bool = False  # Records were left out, so what is shared holds for those shown only.
+    spells_infinity: bool = False  # As the strings "Infinity" and "-Infinity", and not as null.
 
     def with_comments(self, lines: list[str]) -> "WriteOptions":
         """Add lines of our own below the caller's comment."""

@@ -142,6 +142,21 @@ def test_an_expired_orm_object_is_an_error(orm):
     assert statements == []
 
 
+@pytest.mark.parametrize("expire", ["commit", "one column"])
+def test_a_partly_expired_orm_object_is_an_error_until_it_is_refreshed(orm, expire):
+    session, user, _ = orm
+    assert user.bio == "long"
+    if expire == "commit":
+        session.commit()
+        user.name = "Bo"
+    else:
+        session.expire(user, ["name"])
+    with pytest.raises(toon.ToonEncodeError, match="this User has expired.* is not loaded"):
+        toon.dumps(user)
+    session.refresh(user)
+    assert toon.dumps(user).startswith("id: 1\nname: Ada")
+
+
 @pytest.mark.parametrize("orm", ["plain"], indirect=True)
 def test_a_hook_is_offered_an_orm_object_first(orm):
     assert toon.dumps(orm[1], default=lambda user: user.name) == "Ada"

@@ -23,7 +23,8 @@ static PyObject *copy_of(PyObject *container)
 /* Convert a scalar that needs no Python, or decline. */
 static PyObject *convert_scalar(Walk *walk, PyObject *value)
 {
-    if (PyFloat_CheckExact(value)) return Py_NewRef(Py_None); /* A finite one is plain. */
+    if (PyFloat_CheckExact(value)) /* A finite one is plain, and the options decide on infinity. */
+        return isnan(PyFloat_AS_DOUBLE(value)) ? Py_NewRef(Py_None) : NULL;
     if (is_container(value)) return NULL;
     const Kind *kind = kind_of(&walk->kinds, value);
     if (kind->form == ENUM) {

@@ -57,7 +57,7 @@ class Results:
 
     def show(self, result: Any) -> str:
         """Return any value or text within the budget, and keep what that leaves out."""
-        text, is_text = snapshot(result), isinstance(result, (str, *BINARY))
+        text, is_text = snapshot(result).text, isinstance(result, (str, *BINARY))
         return "\n".join(self._pager.first_page(Document(text), self._pager.room, is_text))
 
     @overload

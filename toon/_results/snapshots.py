@@ -1,67 +1,95 @@
-"""A tool's value as text. The tool has done its work, so nothing in the value may be an error."""
+"""A tool's value as data and text. The tool has done its work, so nothing in it may be an error."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from pathlib import PurePath
+import re
+from collections.abc import Iterable, Sequence
 from subprocess import CompletedProcess
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
-from toon._errors import ToonEncodeError
+from toon._errors import Fault, ToonEncodeError
 from toon._json import write_json
 from toon._options import NO_STACK, WriteOptions
-from toon._values import Elements, Table, column_names, lazy, opened, plain, source_of
+from toon._values import Normaliser, Table, column_names, mask_of, plain, row_names
 
-BINARY = (bytes, bytearray)
+BINARY = (bytes, bytearray, memoryview)
+_ONLY_AN_ADDRESS = re.compile(r"<(?:function )?\S+(?: object)? at 0x[0-9a-fA-F]+>").fullmatch
 
 
-def snapshot(result: Any) -> str:
+class Snapshot(NamedTuple):
+    """Only the text is safe to keep: the data may share parts with what the tool still holds."""
+
+    text: str
+    data: Any = None  # The plain data of which the text is the JSON, with tuples as they came.
+
+
+def snapshot(result: Any) -> Snapshot:
     """The tool may change its value later, and an iterator can be read only once."""
     if isinstance(result, str):
-        return str.__str__(result)
+        text = str.__str__(result)
+        return Snapshot(mask_of(result, text) or text)
     if isinstance(result, BINARY):
-        return str(_stand_in(result))
-    return write_json(_data(lazy(result, _OPTIONS)))
+        return Snapshot(_stand_in(result))
+    data = _Mender(_OPTIONS, is_discreet=True).root(result)
+    return Snapshot(write_json(data), data)
 
 
 def _stand_in(value: Any) -> Any:
     if isinstance(value, BINARY):
-        return value.decode(errors="backslashreplace")
-    return vars(value) if isinstance(value, CompletedProcess) else str(value)
+        return bytes(value).decode(errors="backslashreplace")
+    if isinstance(value, CompletedProcess) or type(value) is SimpleNamespace:
+        return vars(value)
+    if _ONLY_AN_ADDRESS(text := str(value)):
+        return f"(not shown: an object of type {type(value).__name__})"
+    return mask_of(value, text) or text
 
 
-_OPTIONS = WriteOptions(default=_stand_in)
+_OPTIONS = WriteOptions(default=_stand_in, spells_infinity=True)
 
 
-def _data(value: Any, mending: tuple[int, ...] = ()) -> Any:
-    """Mend each fault where it is met, since a second walk would find iterators used up."""
-    if (source := source_of(value)) is value:
-        return value
-    try:
-        names = column_names(source)
-        if len(set(names)) < len(names):
-            value = lazy(Table(source, _distinct(names)), _OPTIONS)
-        outside = opened(value)
-        if type(outside) is dict:
-            return {key: _data(item, mending) for key, item in outside.items()}
-        return [_data(item, mending) for item in outside] if type(outside) is Elements else outside
-    except RecursionError:
-        return f"(not shown: {NO_STACK})"
-    except ToonEncodeError as error:
-        if id(source) in mending or (mended := _mended(source)) is None:
-            return _escaped(f"(not shown: {error.msg})")
-        return _data(lazy(mended, _OPTIONS), (*mending, id(source)))
+class _Mender(Normaliser):
+    """Mends each fault where it is met, since a second walk would find iterators used up."""
 
+    def value(self, original: Any, converted: Any = None) -> Any:
+        depth, is_open = len(self.path), id(original) in self.ancestors
+        try:
+            return super().value(original, self.mended(original))
+        except RecursionError:
+            cause = NO_STACK
+        except (Fault, ToonEncodeError) as error:
+            cause = error.msg
+        del self.path[depth:]
+        if not is_open:
+            self.ancestors.discard(id(original))
+        return _escaped(f"(not shown: {cause})")
 
-def _mended(value: Any) -> Any:
-    """Return a form that can be written of a value that cannot, or None if there is none."""
-    if isinstance(value, Mapping):
-        keys = _distinct(map(_spelled, value))
-        return dict(zip(keys, value.values(), strict=True)) if keys != [*value] else None
-    if isinstance(value, Sequence) and (hasattr(value, "_fields") or hasattr(value, "keys")):
-        row: Any = value  # Of a database, with a repeated column name.
-        return dict(zip(_distinct(getattr(row, "_fields", ()) or row.keys()), row, strict=True))
-    if isinstance(value, Set):
-        return sorted(value, key=str)
-    return _escaped(str(value)) if isinstance(value, str | PurePath) else None
+    def mended(self, value: Any) -> Any:
+        """Convert the outside of a value to a form that can be written."""
+        try:
+            outside = self.convert(value)
+        except Fault:
+            if not (names := row_names(value)):
+                raise
+            return self.table(Table([value], _distinct(names)))[0]
+        return _escaped(outside) if type(outside) is str else outside
+
+    def text_keys(self, obj: dict[Any, Any]) -> dict[str, Any]:
+        try:
+            return super().text_keys(obj)
+        except Fault:
+            return dict(zip(_distinct(map(_spelled, obj)), obj.values(), strict=True))
+
+    def together(self, records: Sequence[Any], start: int) -> Sequence[Any]:
+        try:
+            return super().together(records, start)
+        except Fault:  # One at a time, only those at fault are lost.
+            self.path.pop()
+            return records
+
+    def table(self, table: Table) -> Any:
+        own = column_names(table)
+        names = _distinct(map(_escaped, own))
+        records = super().table(table if names == own else Table(table.rows, names, table.count))
+        return {"columns": names, "rows": []} if names and not records else records
 
 
 def _spelled(key: Any) -> str:

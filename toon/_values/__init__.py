@@ -1,24 +1,28 @@
 """Python's objects to plain data. docs/types.md lists the mappings."""
 
 from toon._values.direct import direct_form
+from toon._values.hiding import mask_of
 from toon._values.laziness import Elements, Lazy, lazy, opened, settled, source_of
-from toon._values.normalise import copy_plain, plain, plain_rows, row_source, spooled
+from toon._values.normalise import Normaliser, copy_plain, plain, plain_rows, row_source, spooled
 from toon._values.plainness import is_plain
 from toon._values.table import Table
-from toon._values.table_rows import column_names
+from toon._values.table_rows import column_names, row_names
 
 __all__ = [
     "Elements",
     "Lazy",
+    "Normaliser",
     "Table",
     "column_names",
     "copy_plain",
     "direct_form",
     "is_plain",
     "lazy",
+    "mask_of",
     "opened",
     "plain",
     "plain_rows",
+    "row_names",
     "row_source",
     "settled",
     "source_of",

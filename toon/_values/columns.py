@@ -16,7 +16,7 @@ _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 def shortest(value: float | None, code: str) -> float | None:
     """Return the shortest decimal that is the same narrow float: 0.1, not 0.10000000149."""
     if value is None or not isfinite(value):
-        return None
+        return value
     narrow = struct.pack(code, value)
     for digits in range(6 if code == "f" and abs(value) > 1e-37 else 1, 9):
         candidate = float(f"{value:.{digits}g}")

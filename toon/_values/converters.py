@@ -17,13 +17,14 @@ from collections.abc import (
     ValuesView,
 )
 from enum import Enum
-from functools import lru_cache
-from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from functools import lru_cache, partial
+from itertools import repeat, starmap
+from typing import Any, TypeAlias
 
 from toon._errors import Fault
 from toon._numbers import too_many_digits
 from toon._values import arrays, columns, frames, models
+from toon._values.hiding import discreetly, hidden_fields, printers
 from toon._values.kinds import (
     NAME_THEM,
     Converter,
@@ -32,19 +33,15 @@ from toon._values.kinds import (
     Unreadable,
     distinct,
     is_a,
+    is_mapped,
     is_model,
+    is_old_model,
 )
 from toon._values.quantities import duration, exact_number
 from toon._values.table import Table
 
 _Test: TypeAlias = Callable[[type], bool]
 _BINARY = (bytes, bytearray, memoryview)
-
-
-class _ByType(NamedTuple):
-    """A converter that is made for each class."""
-
-    make: Callable[[Any], Converter]
 
 
 def _of(*bases: type) -> _Test:
@@ -55,8 +52,8 @@ def _named(module: str, *names: str) -> _Test:
     return lambda kind: is_a(kind, module, *names)
 
 
-def _with(*attributes: str) -> _Test:
-    return lambda kind: all(hasattr(kind, name) for name in attributes)
+def _is_cursor(kind: type) -> bool:
+    return hasattr(kind, "fetchone") and hasattr(kind, "description")
 
 
 _FRAMES: list[tuple[_Test, Callable[[Any], frames.Frame]]] = [
@@ -78,15 +75,17 @@ def frame_records(source: Any) -> Iterator[dict[str, Any]]:
     assert opener
     frame = opener(source)
     if not frame.has_groups:
-        return map(dict, map(zip, repeat(unique_names(frame.names)), frame.rows()))
+        return starmap(record_maker(*unique_names(frame.names)), frame.rows())
     paths = frames.without_padding([tuple(map(key_text, name)) for name in frame.names])
     return map(frames.grouped, repeat(distinct(paths, NAME_THEM)), frame.rows())
 
 
-def _for_model(kind: type) -> Converter:
-    from toon._values.pydantic_models import dumper_for
-
-    return dumper_for(kind).one
+@lru_cache(maxsize=64)
+def record_maker(*names: str) -> Callable[..., dict[str, Any]]:
+    """Make a function from cells to a record. A dict display is twice as quick as dict and zip."""
+    cells = ", ".join(f"_{at}" for at in range(len(names)))
+    members = ", ".join(f"{name!r}: _{at}" for at, name in enumerate(names))  # Only as literals.
+    return eval(f"lambda {cells}: {{{members}}}")  # type: ignore[no-any-return]
 
 
 def _is_pydantic_text(kind: type) -> bool:
@@ -98,8 +97,15 @@ def _is_pydantic_text(kind: type) -> bool:
     )
 
 
+_ROWS: list[tuple[_Test, Converter]] = [
+    (_named("msgspec", "Struct"), models.struct),
+    (_named("sqlite3", "Row"), lambda row: models.named(row.keys(), row)),
+    (_named("sqlalchemy.engine.row", "Row"), lambda row: models.named(row._fields, row)),
+    (_named("sqlalchemy.engine.row", "RowMapping"), lambda row: models.named(row, row.values())),
+    (models.is_named_tuple, lambda row: dict(zip(row._fields, row, strict=True))),
+]
 # The first row that takes a type wins: numpy's floats are floats, and named tuples are sequences.
-_TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
+_TABLE: list[tuple[_Test, Converter | None]] = [
     (_of(Enum), lambda member: member.value),
     (_of(*_BINARY), None),
     (_named("numpy", "ndarray"), arrays.numpy_array),
@@ -109,6 +115,8 @@ _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
     (_named("pandas", "Period", "Interval"), str),
     (_named("pyarrow", "RecordBatchReader"), Table),
     (_named("duckdb", "DuckDBPyRelation"), Table),
+    (_named("sqlalchemy.engine", "Result", "MappingResult"), Table),
+    (_named("sqlalchemy.engine", "URL"), repr),  # It is a named tuple, but masks its password.
     (lambda kind: bool(frame_opener(kind)), frame_records),
     (_named("pandas", "Series"), frames.pandas_series),
     (_named("pandas", "Index"), columns.pandas_values),
@@ -117,15 +125,8 @@ _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
     (_named("pyarrow", "Array", "ChunkedArray"), columns.arrow_values),
     (_named("pyarrow", "Scalar"), columns.arrow_scalar),
     (_of(Unreadable), Unreadable.refuse),
-    (is_model, _ByType(_for_model)),
     (_is_pydantic_text, str),
-    (_with("__dataclass_fields__", "_sa_class_manager"), models.orm_object),
-    (models.has_attributes, _ByType(models.for_attributes)),
-    (_named("msgspec", "Struct"), models.struct),
-    (_named("sqlite3", "Row"), lambda row: models.named(row.keys(), row)),
-    (_named("sqlalchemy.engine.row", "Row"), lambda row: models.named(row._fields, row)),
-    (_named("sqlalchemy.engine.row", "RowMapping"), lambda row: models.named(row, row.values())),
-    (models.is_named_tuple, lambda row: dict(zip(row._fields, row, strict=True))),
+    *_ROWS,
     # The base class's own methods, since a subclass may override them to say anything.
     (_of(str), str.__str__),
     (_of(int), int.__int__),
@@ -138,7 +139,7 @@ _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
     (_named("pathlib", "PurePath"), str),
     (_named("ipaddress", "IPv4Address", "IPv6Address", "IPv4Network", "IPv6Network"), str),
     (_of(Mapping), lambda mapping: dict(mapping.items())),
-    (_with("fetchone", "description"), Table),  # A DB-API cursor.
+    (_is_cursor, Table),
     (_of(Iterator), lambda iterator: iterator),
     (_of(Sequence, KeysView, ValuesView, ItemsView), iter),
     (_of(Set), Unordered),
@@ -146,17 +147,50 @@ _TABLE: list[tuple[_Test, Converter | _ByType | None]] = [
 
 
 @lru_cache(maxsize=512)
-def converter_for(kind: type) -> Converter | None:
-    """Return the converter for a type that is not plain, or None if it is unknown."""
-    converter = next((converter for takes, converter in _TABLE if takes(kind)), None)
-    return converter.make(kind) if isinstance(converter, _ByType) else converter
+def converter_for(kind: type, is_discreet: bool = False) -> Converter | None:
+    """Return the converter for a type that is not plain, or None if it is unknown.
+
+    A discreet one leaves out what an object hides, and gives every frame as a Table.
+    """
+    if is_model(kind):
+        from toon._values.pydantic_models import dumper_for
+
+        return dumper_for(kind, is_discreet).one
+    hidden = hidden_fields(kind) if is_discreet else {}
+    converter: Converter | None
+    if is_mapped(kind) and (is_discreet or models.has_attributes(kind)):
+        converter = models.orm_object
+    elif is_discreet and is_old_model(kind):
+        converter = models.old_model
+    elif models.has_attributes(kind) and not issubclass(kind, Enum):
+        converter = models.for_attributes(kind, [name for name in hidden if not hidden[name]])
+        hidden = {name: printer for name, printer in hidden.items() if printer}
+    else:
+        converter = next((converter for takes, converter in _TABLE if takes(kind)), None)
+    if is_discreet and converter is frame_records:
+        return Table
+    if converter and (hidden or ((is_discreet or issubclass(kind, tuple)) and printers(kind))):
+        return partial(discreetly, converter)
+    return converter
+
+
+@lru_cache(maxsize=512)
+def bulk_converter(kind: type, is_discreet: bool) -> Callable[[Iterator[Any]], list[Any]] | None:
+    """Return the converter for many models or rows of one class. It runs no hook."""
+    if is_model(kind):
+        from toon._values.pydantic_models import dumper_for
+
+        return dumper_for(kind, is_discreet).many
+    is_row = any(takes(kind) for takes, _ in _ROWS)
+    convert = converter_for(kind, is_discreet)
+    return (lambda rows: [*map(convert, rows)]) if is_row and convert else None
 
 
 def last_resort(kind: type) -> Converter | None:
     """Return the converter for a type that `default=` is offered first."""
     if kind is ModelBytes:
         return _utf8
-    return models.orm_object if hasattr(kind, "_sa_class_manager") else None
+    return models.orm_object if is_mapped(kind) else None
 
 
 def _utf8(value: ModelBytes) -> str:

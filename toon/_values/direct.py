@@ -16,7 +16,7 @@ from toon._values.converters import converter_for, frame_opener, frame_records, 
 
 
 @lru_cache(maxsize=512)
-def direct_form(kind: type) -> Any:
+def direct_form(kind: type, is_discreet: bool = False) -> Any:
     """Return the name of a scalar's form, a record's fields, a frame's reader, or None.
 
     The accelerator knows the exact date and time types without asking.
@@ -24,7 +24,7 @@ def direct_form(kind: type) -> Any:
     for module, name in (("uuid", "UUID"), ("decimal", "Decimal")):
         if kind is getattr(sys.modules.get(module), name, None):
             return module
-    converter = converter_for(kind)
+    converter = converter_for(kind, is_discreet)
     if converter is frame_records:
         return _columns
     if not _has_plain_lookup(kind):

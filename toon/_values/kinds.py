@@ -56,10 +56,18 @@ def is_a(kind: type, module: str, *names: str) -> bool:
 
 @lru_cache(maxsize=512)
 def is_model(kind: type) -> bool:
-    """Tell a pydantic model or dataclass."""
-    return is_a(kind, "pydantic.main", "BaseModel") or (
-        hasattr(kind, "__dataclass_fields__") and hasattr(kind, "__pydantic_serializer__")
-    )
+    """Tell a model or a dataclass of pydantic 2."""
+    return hasattr(kind, "__pydantic_serializer__")
+
+
+def is_old_model(kind: type) -> bool:
+    """Tell a model of pydantic 1."""
+    return hasattr(kind, "__config__") and hasattr(kind, "_iter")
+
+
+def is_mapped(kind: type) -> bool:
+    """Tell a class of SQLAlchemy's ORM."""
+    return hasattr(kind, "_sa_class_manager")
 
 
 def distinct(names: Iterable[Any], cure: str = "rename one of them") -> list[Any]:

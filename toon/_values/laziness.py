@@ -9,7 +9,7 @@ from toon._options import MAX_DEPTH, NO_STACK, WriteOptions
 from toon._paths import Steps, format_path
 from toon._values.converters import converter_for
 from toon._values.kinds import Unordered
-from toon._values.normalise import Normaliser, copy_plain, with_text_keys
+from toon._values.normalise import Normaliser, copy_plain
 from toon._values.plainness import is_plain
 from toon._values.table import Table
 from toon._values.table_rows import table_records
@@ -56,7 +56,7 @@ class Lazy:
         is_known = type(source) in (dict, list, tuple, Table) or converter_for(source.__class__)
         is_borrowed = self.is_borrowed or not is_known
         if type(value) is dict:
-            value = with_text_keys(value)
+            value = walk.text_keys(value)
             keys = sorted(value) if walk.options.sort_keys else value
             return {key: self.member(key, value[key], is_borrowed) for key in keys}
         if type(value) is Table:

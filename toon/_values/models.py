@@ -1,7 +1,7 @@
 """Converters for classes with named fields. Each gives an object."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from typing import Any
 
 from toon._errors import Fault
@@ -10,31 +10,31 @@ from toon._values.kinds import NAME_THEM, Converter, distinct
 READS = "attributes"  # A converter that only reads attributes has their names under this one.
 
 
-def named(names: Iterable[str], row: Iterable[Any]) -> dict[str, Any]:
-    return dict(zip(distinct(names, NAME_THEM), row, strict=True))
+def named(names: Iterable[str], row: Collection[Any]) -> dict[str, Any]:
+    record = dict(zip(names, row, strict=True))
+    if len(record) < len(row):
+        distinct(names, NAME_THEM)
+    return record
 
 
 def is_named_tuple(kind: type) -> bool:
     return issubclass(kind, tuple) and hasattr(kind, "_fields")
 
 
-def dataclass_names(kind: Any) -> tuple[str, ...]:
-    return tuple([field.name for field in sys.modules["dataclasses"].fields(kind)])
-
-
 def has_attributes(kind: Any) -> bool:
     return hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__attrs_attrs__")
 
 
-def attribute_names(kind: Any) -> tuple[str, ...]:
-    if hasattr(kind, "__dataclass_fields__"):
-        return dataclass_names(kind)
-    return tuple([field.name for field in kind.__attrs_attrs__])
+def attribute_names(kind: Any, without: Container[str] = ()) -> tuple[str, ...]:
+    fields = getattr(kind, "__attrs_attrs__", None)
+    if fields is None or hasattr(kind, "__dataclass_fields__"):
+        fields = sys.modules["dataclasses"].fields(kind)
+    return tuple([field.name for field in fields if field.name not in without])
 
 
-def for_attributes(kind: Any) -> Converter:
+def for_attributes(kind: Any, without: Container[str] = ()) -> Converter:
     """Make the converter of a dataclass or an attrs class."""
-    names = attribute_names(kind)
+    names = attribute_names(kind, without)
     # A dict display is three times as quick as any loop. The names enter it only as literals.
     members = ", ".join(f"{name!r}: getattr(obj, {name!r})" for name in names)
     as_dict: Callable[[Any], dict[str, Any]] = eval(f"lambda obj: {{{members}}}")
@@ -58,15 +58,28 @@ def struct(struct: Any) -> dict[str, Any]:
     return result
 
 
+def old_model(model: Any) -> Any:
+    """Give what `dict` gives of a pydantic 1 model, but with inner models still as they are."""
+    inner = dict(model._iter())
+    fields = {
+        name: inner.get(name, value) if isinstance(value, dict | list | tuple) else value
+        for name, value in model.dict().items()
+    }
+    return fields.get("__root__", fields)
+
+
 def orm_object(obj: Any) -> dict[str, Any]:
     """Give what SQLAlchemy has loaded. Reading any other attribute would run a query."""
     state = sys.modules["sqlalchemy"].inspect(obj)
-    names = state.mapper.column_attrs.keys()
-    if state.expired and not any(name in state.dict for name in names):
-        raise Fault(
-            f"this {type(obj).__name__} has expired, as after a commit, so no column is loaded;"
-            " refresh it, or open the session with expire_on_commit=False"
-        )
-    if hasattr(obj, "__dataclass_fields__"):
-        return {n: getattr(obj, n) for n in dataclass_names(type(obj)) if n not in state.unloaded}
-    return {name: state.dict[name] for name in names if name in state.dict}
+    # The columns of a subclass also count as expired when a query of its base leaves them out.
+    for column in state.mapper.base_mapper.column_attrs if state.expired_attributes else ():
+        if column.key in state.expired_attributes and not column.deferred:
+            raise Fault(
+                f"this {type(obj).__name__} has expired, as after a commit, so {column.key} is not"
+                " loaded; refresh it, or open the session with expire_on_commit=False"
+            )
+    if has_attributes(type(obj)):
+        unloaded = state.unloaded
+        return {n: getattr(obj, n) for n in attribute_names(type(obj)) if n not in unloaded}
+    loaded, columns = state.dict, state.mapper.column_attrs.keys()
+    return {name: loaded[name] for name in columns if name in loaded}

@@ -7,8 +7,9 @@ Streams. What is plain already is returned as it is, not copied.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain, count, islice, starmap
-from math import isfinite
+from math import isfinite, isinf
 from operator import itemgetter, length_hint
 from typing import TYPE_CHECKING, Any
 
@@ -19,12 +20,18 @@ from toon._options import MAX_DEPTH, NO_STACK, TOO_DEEP, WriteOptions
 from toon._paths import format_path
 from toon._syntax import is_inline
 from toon._unicode import check_unicode
-from toon._values.converters import cannot_encode, converter_for, key_text, last_resort
+from toon._values.converters import (
+    bulk_converter,
+    cannot_encode,
+    converter_for,
+    key_text,
+    last_resort,
+)
 from toon._values.direct import direct_form
-from toon._values.kinds import ModelBytes, Unordered, is_model, set_order
+from toon._values.kinds import SLICE, ModelBytes, Unordered, set_order
 from toon._values.plainness import SHORT_INT, is_plain
 from toon._values.table import Table
-from toon._values.table_rows import stream_table, table_records
+from toon._values.table_rows import column_names, stream_table, table_records
 
 if TYPE_CHECKING:
     from toon._values.spool import Spool
@@ -68,11 +75,16 @@ class Normaliser:
     """One walk over one value. Each hook and iterator in it runs once.
 
     With a `spool`, arrays that have to be converted go there instead of into memory.
+    A discreet walk leaves out what objects hide.
     """
 
-    def __init__(self, options: WriteOptions, spool: "Spool | None" = None) -> None:
+    def __init__(
+        self, options: WriteOptions, spool: "Spool | None" = None, is_discreet: bool = False
+    ) -> None:
         self.options = options
         self.spool = spool
+        self.is_discreet = is_discreet
+        self.direct_form = partial(direct_form, is_discreet=True) if is_discreet else direct_form
         self.path: list[str | int] = []
         self.ancestors: set[int] = set()
         self.hook_calls = 0
@@ -110,7 +122,7 @@ class Normaliser:
             is_ours = not isinstance(original, Iterator) and converter_for(original.__class__)
             walk = self.sequence if is_ours else self.iterator
         else:
-            return _scalar(value)
+            return self.scalar(value)
         if len(self.path) >= MAX_DEPTH:
             raise Fault(TOO_DEEP)
         self.ancestors.add(id(original))
@@ -123,7 +135,7 @@ class Normaliser:
         for _ in range(MAX_DEPTH):
             if type(value) in _WALKED:
                 return value
-            if converter := converter_for(type(value)):  # type: ignore[arg-type]
+            if converter := converter_for(type(value), self.is_discreet):  # type: ignore[arg-type]
                 converted = converter(value)
                 if converted is value:
                     return value
@@ -158,13 +170,13 @@ class Normaliser:
         if self.options.sort_keys or len(self.path) >= _SHALLOW:
             return None
         return _native.convert_members(
-            container, start, self.value, self.path, self.ancestors, direct_form
+            container, start, self.value, self.path, self.ancestors, self.direct_form
         )
 
     def object(self, obj: dict[Any, Any]) -> dict[str, Any]:
         for key in obj:
             if type(key) is not str or not key.isascii():
-                obj = with_text_keys(obj)
+                obj = self.text_keys(obj)
                 break
         result: dict[str, Any] | None = self.accelerated(obj)
         if result is not None:
@@ -188,6 +200,34 @@ class Normaliser:
             return dict(sorted(result.items(), key=itemgetter(0)))
         return result if is_changed else obj
 
+    def text_keys(self, obj: dict[Any, Any]) -> dict[str, Any]:
+        if set(map(type, obj)) <= {str}:
+            check_unicode("".join(obj))
+            return obj
+        result = {}
+        for key, item in obj.items():
+            text = key_text(key)
+            check_unicode(text)
+            if text in result:
+                raise Fault(f"two keys are both written {excerpt(text)}; rename one")
+            result[text] = item
+        return result
+
+    def scalar(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is str:
+            check_unicode(value)
+        elif kind is float and isinf(value) and self.options.spells_infinity:
+            return "Infinity" if value > 0 else "-Infinity"
+        elif kind is float and not isfinite(value):
+            return None
+        elif kind is int and value.bit_length() >= SHORT_INT:
+            try:
+                str(value)
+            except ValueError:
+                raise too_many_digits() from None
+        return value
+
     def array(self, items: Sequence[Any]) -> Any:
         if not self.spool or len(items) <= _SHORT_LIST:
             return self.elements(items)
@@ -196,8 +236,8 @@ class Normaliser:
 
     def elements(self, items: Sequence[Any], start: int = 0) -> Sequence[Any]:
         """Convert the elements of an array, or those from the index `start` on."""
-        if len(items) > 1 and is_model(items[0].__class__):
-            items = self.dumped(items, start)
+        if len(items) > 1 and type(items[0]) not in _WALKED:
+            items = self.together(items, start)
         result: list[Any] | None = self.accelerated(items, start)
         if result is not None:
             return result
@@ -216,17 +256,19 @@ class Normaliser:
             is_changed = is_changed or result[index] is not item
         return result if is_changed else items
 
-    def dumped(self, models: Sequence[Any], start: int) -> Sequence[Any]:
-        """Give models of one class to pydantic in one call, which is twice as quick."""
-        from toon._values.pydantic_models import dumper_for
-
-        if len(set(map(type, models))) > 1 or not self.ancestors.isdisjoint(map(id, models)):
-            return models
-        unread = iter(tuple(models))
+    def together(self, records: Sequence[Any], start: int) -> Sequence[Any]:
+        """Convert the outsides of models or rows of one class at once, which is twice as quick."""
+        kind = records[0].__class__
+        many = bulk_converter(kind, self.is_discreet)
+        if not many or len(set(map(type, records))) > 1:
+            return records
+        if not self.ancestors.isdisjoint(map(id, records)):
+            return records
+        unread = iter(tuple(records))
         try:
-            return dumper_for(models[0].__class__).many(unread) or models
+            return many(unread)
         except Fault:
-            self.path.append(start + len(models) - length_hint(unread) - 1)
+            self.path.append(start + len(records) - length_hint(unread) - 1)
             raise
 
     def iterator(self, items: Iterator[Any]) -> Any:
@@ -248,7 +290,10 @@ class Normaliser:
     def sequence(self, items: Iterator[Any]) -> Any:
         """Walk a converter's own iterator, which changes nothing that it has yielded."""
         if not self.spool:
-            return self.elements(list(items))
+            result: list[Any] = []
+            while batch := list(islice(items, SLICE)):  # So that few are held in both forms.
+                result += self.elements(batch, len(result))
+            return result
         batches = iter(lambda: list(islice(items, _BATCH)), [])
         return self.spooled(chain.from_iterable(map(self.elements, batches, count(0, _BATCH))))
 
@@ -266,11 +311,19 @@ class Normaliser:
         return result
 
     def table(self, table: Table) -> Any:
+        is_named = bool(column_names(table.rows))  # A cursor or a frame fills no row again.
+        if self.is_discreet and not is_named and isinstance(table.rows, Iterable):
+            table = Table(map(self.discreet_row, table.rows), table.fields, table.count)
         if not self.spool or not table.count:
-            return self.iterator(table_records(table, format_path(self.path)))
+            walk = self.sequence if is_named else self.iterator
+            return walk(table_records(table, format_path(self.path)))
         later = Normaliser(self.options)
         later.path = self.path.copy()
         return stream_table(table, later.each_later, later.path.copy())
+
+    def discreet_row(self, row: Any) -> Any:
+        convert = converter_for(row.__class__, True)
+        return convert(row) if convert and convert is not converter_for(row.__class__) else row
 
     def each_later(self, items: Iterable[Any]) -> Iterator[Any]:
         """Like `each`, for rows that are read after `root` has returned."""
@@ -278,20 +331,6 @@ class Normaliser:
             yield from self.each(items)
         except Fault as fault:
             raise self.placed(fault) from fault.__cause__
-
-
-def with_text_keys(obj: dict[Any, Any]) -> dict[str, Any]:
-    if set(map(type, obj)) <= {str}:
-        check_unicode("".join(obj))
-        return obj
-    result = {}
-    for key, item in obj.items():
-        text = key_text(key)
-        check_unicode(text)
-        if text in result:
-            raise Fault(f"two keys are both written {excerpt(text)}; rename one")
-        result[text] = item
-    return result
 
 
 def copy_plain(value: Any) -> Any:
@@ -302,18 +341,4 @@ def copy_plain(value: Any) -> Any:
         return {key: copy_plain(item) for key, item in value.items()}
     if type(value) is list or type(value) is tuple:
         return list(value) if is_inline(value) else [copy_plain(item) for item in value]
-    return value
-
-
-def _scalar(value: Any) -> Any:
-    kind = type(value)
-    if kind is str:
-        check_unicode(value)
-    elif kind is float and not isfinite(value):
-        return None
-    elif kind is int and value.bit_length() >= SHORT_INT:
-        try:
-            str(value)
-        except ValueError:
-            raise too_many_digits() from None
     return value

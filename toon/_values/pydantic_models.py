@@ -20,8 +20,9 @@ from typing import Any
 
 from toon._errors import Fault
 from toon._options import MAX_DEPTH
-from toon._values.kinds import ModelBytes, is_model, set_order
-from toon._values.models import dataclass_names
+from toon._values.hiding import hidden_fields, mask_of, printers
+from toon._values.kinds import ModelBytes, is_mapped, is_model, set_order
+from toon._values.models import attribute_names, orm_object
 from toon._values.plainness import is_plain
 from toon._values.pydantic_schemas import Handler, with_handlers
 
@@ -39,7 +40,8 @@ class _Text(str):
 class _Dump:
     """The state of one call to pydantic."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_discreet: bool) -> None:
+        self.is_discreet = is_discreet
         self.stand_ins: dict[int, tuple[str, Any]] = {}  # Holding the string keeps its id its own.
         self.open: set[int] = set()
         self.options: dict[str, Any] = {}  # Those of an overridden model_dump, for inner models.
@@ -65,13 +67,14 @@ def _stand_in(value: Any, text: str = "") -> str:
 class Dumper:
     """Dumps the instances of one class."""
 
-    def __init__(self, kind: Any) -> None:
+    def __init__(self, kind: Any, is_discreet: bool) -> None:
         core, base = sys.modules["pydantic_core"], sys.modules["pydantic"].BaseModel
         kind.__pydantic_serializer__.to_python  # noqa: B018  It builds a class that deferred that.
         # What pickle would rebuild it from. Any flag says to use no ready-made serializer.
         schema, config, *flags = kind.__pydantic_serializer__.__reduce__()[1]
-        schema = with_handlers(schema, config or {}, _HANDLERS)
-        self.name = kind.__name__
+        schema = with_handlers(schema, config or {}, _HANDLERS, is_discreet)
+        config = {**(config or {}), "ser_json_inf_nan": "constants"}  # The normaliser decides.
+        self.name, self.is_discreet = kind.__name__, is_discreet
         self.has_own_dump = getattr(kind, "model_dump", base.model_dump) is not base.model_dump
         by_alias = base.model_dump.__kwdefaults__["by_alias"]
         self.to_python, self.each_to_python = (
@@ -87,8 +90,10 @@ class Dumper:
     def one(self, model: Any) -> Any:
         return self.run(self.by_own_dump if self.has_own_dump else self.to_python, model)
 
-    def many(self, models: Iterator[Any]) -> list[Any] | None:
-        return None if self.has_own_dump else self.run(self.each_to_python, models)
+    def many(self, models: Iterator[Any]) -> Any:
+        if self.has_own_dump:
+            return [self.one(model) for model in models]
+        return self.run(self.each_to_python, models)
 
     def by_own_dump(self, model: Any) -> Any:
         """Call an overridden model_dump, on a copy whose super().model_dump comes to us."""
@@ -108,7 +113,7 @@ class Dumper:
         return twin.model_dump(mode="json")
 
     def run(self, dump: Callable[[Any], Any], value: Any) -> Any:
-        token = _DUMP.set(state := _Dump())
+        token = _DUMP.set(state := _Dump(self.is_discreet))
         try:
             data = dump(value)
         except (TypeError, ValueError) as error:
@@ -165,7 +170,19 @@ def _subclass(kind: type, value: Any, dump: Callable[[Any], Any]) -> Any:
 
 
 def _inner_model(model: Any) -> Any:
-    return dumper_for(model.__class__).to_python(model, **_DUMP.get().options)
+    state = _DUMP.get()
+    return dumper_for(model.__class__, state.is_discreet).to_python(model, **state.options)
+
+
+def _loaded(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    if is_mapped(type(value)):
+        orm_object(value)  # It refuses one that has expired.
+    return dump(value)
+
+
+def _masked(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
+    data = dump(value)
+    return mask_of(value, data) or data
 
 
 def _enum(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
@@ -199,7 +216,16 @@ def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     state = _DUMP.get()
     if is_plain(value, MAX_DEPTH - _DEEPEST) and not state.is_filtered:
         return value
+    if state.is_filtered and state.is_discreet:  # The filter sees only what is not hidden.
+        state.is_filtered = False
+        shown = _any(config, value, _stand_in)
+        state.is_filtered = True
+        return dump(shown)
     if _is_ours(value) or isinstance(value, Iterator):
+        return _stand_in(value)
+    if isinstance(value, tuple) and (text := mask_of(value, tuple(value))):
+        return text
+    if state.is_discreet and printers(kind) and not is_model(kind):
         return _stand_in(value)
     if isinstance(value, Enum):
         return _any(config, value.value, dump)
@@ -212,9 +238,8 @@ def _any(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     is_record = is_model(kind) or hasattr(kind, "__dataclass_fields__")
     if state.is_filtered or not (is_record or isinstance(value, _CONTAINERS)):
         return dump(value)
-    is_mapped = hasattr(kind, "_sa_class_manager") and not is_model(kind)
     is_deep = len(state.open) >= (_DEEPEST_MODEL if is_model(kind) else _DEEPEST)
-    if is_deep or is_mapped or id(value) in state.open:
+    if is_deep or (is_mapped(kind) and not is_model(kind)) or id(value) in state.open:
         return _stand_in(value)
     state.open.add(id(value))
     try:
@@ -229,7 +254,9 @@ def _members(config: Any, value: Any, dump: Callable[[Any], Any]) -> Any:
     if isinstance(value, dict):
         return _keys(config, value, lambda it: {k: _any(config, v, dump) for k, v in it.items()})
     if hasattr(value, "__dataclass_fields__"):
-        return {n: _any(config, getattr(value, n), dump) for n in dataclass_names(type(value))}
+        hidden = hidden_fields(value.__class__) if _DUMP.get().is_discreet else ()
+        names = attribute_names(type(value), hidden)
+        return {name: _any(config, getattr(value, name), dump) for name in names}
     members = [_any(config, item, dump) for item in value]
     return _in_order(members) if isinstance(value, set | frozenset) else members
 
@@ -241,6 +268,8 @@ _HANDLERS: dict[str, Handler] = {
     "enum": _enum,
     "float": _float,
     "keys": _keys,
+    "loaded": _loaded,
+    "masked": _masked,
     "result": _result,
     "set": _set,
     "subclass": _subclass,

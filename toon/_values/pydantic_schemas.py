@@ -1,9 +1,12 @@
 """A copy of a pydantic core schema, with our handlers wrapped around some of its serializers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Any, TypeAlias
+
+from toon._values.hiding import hidden_fields, printers
+from toon._values.kinds import is_mapped
 
 # It takes the model's config, a value, and pydantic's own way to dump that value.
 Handler: TypeAlias = Callable[[Any, Any, Callable[[Any], Any]], Any]
@@ -22,19 +25,24 @@ _HANDLED |= {"decimal": "decimal", "bytes": "bytes", "set": "set", "frozenset": 
 
 
 def with_handlers(
-    schema: CoreSchema, config: CoreSchema, handlers: Mapping[str, Handler]
+    schema: CoreSchema, config: CoreSchema, handlers: Mapping[str, Handler], is_discreet: bool
 ) -> CoreSchema:
     def wrapped(name: str, inner: CoreSchema, config: Any) -> CoreSchema:
         return _as({"type": "function-wrap", "function": partial(handlers[name], config)}, inner)
 
     def copied(node: CoreSchema, config: CoreSchema) -> CoreSchema:
         kind, config = node["type"], node.get("config", config)
+        cls = node["cls"] if kind in ("model", "dataclass", "named-tuple") else None
+        if cls and is_discreet:
+            node = _without(node, hidden_fields(cls))
         node = with_members(node, config)
         ref = {"ref": node.pop("ref")} if "ref" in node else {}
         own = node.pop("serialization", None)
         node = handled(node, kind, config)
         if own:
             node = with_own(node, own, config)
+        if cls and printers(cls) and (is_discreet or issubclass(cls, tuple)):
+            node = wrapped("masked", node, config)
         return node | ref
 
     def with_members(node: CoreSchema, config: CoreSchema) -> CoreSchema:
@@ -62,6 +70,8 @@ def with_handlers(
         if kind in ("model", "dataclass"):
             # As a schema of its own, this would be swapped for the class's ready-made serializer.
             model = {"type": "any", "serialization": node}
+            if is_mapped(node["cls"]):
+                model = wrapped("loaded", model, config)
             is_polymorphic = config.get("polymorphic_serialization")
             return wrapped("subclass", model, node["cls"]) if is_polymorphic else model
         if kind == "float" and config.get("ser_json_inf_nan") == "strings":
@@ -87,6 +97,23 @@ def with_handlers(
         return _as(own, own.get("schema", node))
 
     return copied(schema, config)
+
+
+def _without(node: CoreSchema, names: Container[str]) -> CoreSchema:
+    """Exclude fields from the schema of a model or a dataclass. Validators may stand between."""
+    if node["type"] not in ("model-fields", "dataclass-args"):
+        return node | {"schema": _without(node["schema"], names)} if "schema" in node else node
+
+    def marked(name: str, field: CoreSchema) -> CoreSchema:
+        return field | {"serialization_exclude": True} if name in names else field
+
+    fields = node["fields"]
+    if isinstance(fields, dict):
+        fields = {name: marked(name, field) for name, field in fields.items()}
+    else:
+        fields = [marked(field["name"], field) for field in fields]
+    computed = [f for f in node.get("computed_fields", ()) if f["property_name"] not in names]
+    return node | {"fields": fields, "computed_fields": computed}
 
 
 def _as(function: CoreSchema, inner: CoreSchema) -> CoreSchema:

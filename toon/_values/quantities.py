@@ -9,7 +9,7 @@ from toon._errors import Fault
 def exact_number(value: Any) -> Any:
     """Return an int or float that has the digits of a Decimal, or else the Decimal."""
     if not value.is_finite():
-        return None
+        return None if value.is_nan() else float(value)
     if value.adjusted() < 21 and value == value.to_integral_value():
         return int(value)
     nearest = float(value)

@@ -13,6 +13,7 @@ from toon._values.converters import (
     frame_records,
     key_text,
     last_resort,
+    record_maker,
     unique_names,
 )
 from toon._values.kinds import NAME_THEM, is_a
@@ -61,16 +62,22 @@ def _records(table: Table) -> Iterator[dict[Any, Any]]:
     names = unique_names(table.fields or ())
     source_names: list[str] = []
     own, order = source_names, names
+    usual, make = None, record_maker()
     for number, row in enumerate(_rows(table.rows), 1):
+        if type(row) is usual and len(row) == len(names):  # All else was checked for the last row.
+            yield make(*row)
+            continue
         if number == 1:  # Some cursors have no description until they have fetched.
             source_names = column_names(table.rows)
-        if (latest := source_names or _row_names(row)) != own:
+        if (latest := source_names or row_names(row)) != own:
             own = latest
             if table.fields is None:
                 names = _own_names(own, row)
             order = names if isinstance(row, Mapping) and not _is_row(row) else _order(own, names)
         record = _record(row, order, number)
         yield record if order is names else {name: record[name] for name in names}
+        if source_names and order is names and isinstance(row, Sequence):
+            usual, make = type(row), record_maker(*names)
 
 
 def _rows(source: Any) -> Iterable[Any]:
@@ -94,7 +101,7 @@ def _is_row(row: Any) -> bool:
     return is_a(type(row), "sqlalchemy.engine.row", "RowMapping")
 
 
-def _row_names(row: Any) -> list[str]:
+def row_names(row: Any) -> list[str]:
     """Return the names of a row that has both names and positions."""
     if type(row) in (tuple, list, dict) or not (isinstance(row, Sequence) or _is_row(row)):
         return []
