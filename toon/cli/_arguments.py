@@ -8,19 +8,24 @@ from contextlib import suppress
 from typing import Any
 
 from toon._formats import FORMATS, READERS
-from toon.cli._yielding import add_when_parsing
+from toon.cli._flags import PREFIX
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that `emit` reads. A flag that the tool has itself stays its own.
+    """Add the flags that `emit` reads. Call it after adding the tool's own, which stay its own.
 
     >>> parser = argparse.ArgumentParser()
     >>> add_output_arguments(parser)
     >>> parser.parse_args(["--output", "json"]).format
     'json'
     """
-    add_when_parsing(parser, _YIELDING)
-    add = _adder(parser.add_argument_group("output"))
+    group = parser.add_argument_group("selection", conflict_handler="error")
+    for name, details in _SELECTION.items():
+        with suppress(argparse.ArgumentError):
+            flag = f"--{name.replace('_', '-')}"
+            group.add_argument(flag, dest=PREFIX + name, default=argparse.SUPPRESS, **details)
+
+    add = _adder(parser.add_argument_group("output", conflict_handler="error"))
     add("-f", "--format", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
     add(
         "-o",
@@ -36,7 +41,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add("--full", action="store_true", help="print everything, whatever else is set")
     add("--tokenizer", metavar="NAME", help="a tiktoken encoding or model (default: an estimate)")
 
-    add = _adder(parser.add_argument_group("messages, all on stderr"))
+    add = _adder(parser.add_argument_group("messages, all on stderr", conflict_handler="error"))
     add("--stats", action="store_true", help="compare the tokens of each format")
     for *flags, meaning in [
         ("-q", "--quiet", "only errors and lost data (automatic in a pipe and in CI)"),
@@ -77,14 +82,37 @@ def _offset(text: str) -> int:
     return int(text)
 
 
+def _sort_keys(text: str) -> str:
+    if text.startswith("--"):
+        raise argparse.ArgumentTypeError(f"needs a field, not {text!r}")
+    return text
+
+
+class _AnyWords(int):
+    """A count of values that may look like flags, as in `--sort -stars`.
+
+    Python 3.14 takes any count so. Older ones match a value by the pattern `"A" * nargs`, and
+    call a word that looks like a flag "O".
+    """
+
+    def __rmul__(self, pattern: Any) -> Any:
+        return ["[AO]"] * int(self) if pattern == "A" else pattern * int(self)
+
+
 _SWITCH = argparse.BooleanOptionalAction
-_YIELDING: dict[str, dict[str, Any]] = {
+_SELECTION: dict[str, dict[str, Any]] = {
     "outline": {"action": "store_true", "help": "print a map of the paths instead of the data"},
     "path": {"metavar": "A.B[0]", "help": "take only the value at this path"},
     "where": {"action": "append", "metavar": "A=B", "help": "keep the records that meet this"},
     "find": {"metavar": "TEXT", "help": "keep the records that have this text in any value"},
     "count_by": {"action": "append", "metavar": "A,B", "help": "count the records for each value"},
-    "sort": {"action": "append", "metavar": "A,-B", "help": "order by these; - is descending"},
+    "sort": {
+        "action": "extend",
+        "nargs": _AnyWords(1),
+        "type": _sort_keys,
+        "metavar": "A,-B",
+        "help": "order by these; - is descending",
+    },
     "offset": {"type": _offset, "metavar": "N", "help": "skip N records; -N takes the last N"},
     "exclude": {"action": "append", "metavar": "A,*_B", "help": "drop these keys at any depth"},
     "digits": {"type": at_least(1), "metavar": "N", "help": "round floats to N significant digits"},
