@@ -14,7 +14,11 @@ from toon._json import write_json
 from toon._options import write_options
 from toon._packing import pack_for_small_reader
 
-PLACE = {"region": "europe-west-4", "cluster": "the-main-cluster"}
+PLACE = {
+    "region": "europe-west-4",
+    "cluster": "the-main-cluster",
+    "image": "registry.example.com/shop/web:4.2.1",
+}
 WIDE = [{"a": n, "b": -n, "c": 2 * n, "d": 3 * n, "e": 4 * n} for n in range(1, 9)]
 PODS = [row | {"at": PLACE | {"node": row["a"]}} for row in WIDE]
 
@@ -26,7 +30,7 @@ def small(value, is_part=False, **style):
 def forced(value, **style):
     """Write the marks even where they would not pay."""
     with (
-        patch("toon._packing.small._WORTH_SHARING", -1000),
+        patch("toon._packing.small._WITH_SHARING", 1000),
         patch("toon._packing.small.min", lambda as_json, text, key: text, create=True),
     ):
         return small(value, **style)
@@ -95,11 +99,28 @@ def test_a_value_that_one_record_lacks_is_not_shared():
     assert small(rows).count('"state":"passed"') == 7
 
 
-def test_the_records_of_inner_arrays_share_fields_too_unless_one_would_look_empty():
+def test_an_inner_array_is_shared_whole_or_not_at_all():
     groups = [{"name": f"g{n}", "pods": PODS[n : n + 4]} for n in (0, 4)]
-    assert '{"pods**":{"at":' in small(groups)
-    groups[0]["pods"][0] = {"at": PLACE}
-    assert "{}" not in small(groups)
+    assert "**" not in small(groups)
+    assert f"**: {write_json({'pods': PODS})}" in small([row | {"pods": PODS} for row in WIDE])
+
+
+def test_no_record_is_left_to_look_empty():
+    assert "{}" not in small([*PODS, {"at": PLACE}])
+
+
+def test_a_part_shares_nothing():
+    assert small({"pods": PODS}, is_part=True).count("the-main-cluster") == len(PODS)
+    narrow = [{"n": row["a"]} | PLACE for row in WIDE]
+    assert small(narrow, is_part=True) == toon.dumps(narrow)
+
+
+def test_sharing_must_save_a_third_of_the_array_and_of_the_whole():
+    slight = [row | {"zone": "west"} for row in WIDE]
+    text = small({"pods": PODS * 9, "jobs": slight})
+    assert "pods**" in text
+    assert text.count('"zone":"west"') == len(slight)
+    assert "**" not in small({"pods": PODS, "log": list(range(300))})
 
 
 def test_only_a_narrow_table_stays_a_table():
@@ -116,9 +137,7 @@ def test_the_legend_says_whose_the_shared_fields_are():
     assert legend({"pods": PODS}) == "# Every record of pods also has all the fields in pods**."
     assert legend({"two\nlines": PODS}) == "# Every record of k also has all the fields in k**."
     assert legend(PODS).startswith("# $ is the root array. Every record of $ also")
-    assert "of $ shown here also" in legend(PODS, is_part=True)
     assert "other ** keys" in legend({"pods": PODS, "jobs": PODS})
-    assert "other ** keys" in legend([{"n": 1, "pods": PODS}, {"n": 2, "pods": PODS[1:]}])
     assert small(PODS, legend=False).startswith("#packed\n*: dense $\n$**: ")
 
 
@@ -164,4 +183,4 @@ def test_real_replies_read_back_and_cost_less_than_json():
         cost, compact = (toon.count_tokens(each, tokenizer) for each in (text, write_json(value)))
         assert cost <= 1.01 * compact, name
         ratios.append(cost / compact)
-    assert geometric_mean(ratios) < 0.75
+    assert geometric_mean(ratios) < 0.85

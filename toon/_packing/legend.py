@@ -54,10 +54,9 @@ def write_legend(used: Collection[str], sigil: str, is_part: bool = False) -> st
     return "\n".join(filter(None, lines)).replace("$", sigil)
 
 
-def write_small_legend(keys: Sequence[str], sigil: str, is_part: bool) -> str:
+def write_small_legend(keys: Sequence[str], sigil: str) -> str:
     """A small model does better with a sentence about the first of the keys that share fields."""
     key = keys[0] if keys[0].isidentifier() or keys[0] == sigil else "k"
     root = f"{sigil} is the root array. " if key == sigil else ""
-    shown, others = (" shown here", " (others may differ)") if is_part else ("", "")
     more = " Likewise for other ** keys." if len(set(keys)) > 1 else ""
-    return f"{root}Every record of {key}{shown} also has all the fields in {key}**{others}.{more}"
+    return f"{root}Every record of {key} also has all the fields in {key}**.{more}"
