@@ -12,13 +12,17 @@ from itertools import pairwise
 
 from toon import _native
 
+# The share of a budget that a page by estimate may use. No page-sized piece of the measured data
+# was estimated at less than this share of its true count.
+MARGIN = 0.84
+
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _PIECES = re.compile(
     rf"[ \t{_PUNCTUATION}]?(?:[A-Z]?[a-z]++|[A-Z]+(?![a-z]))"  # A word, and one sign before it.
     r"|[0-9]{1,3}"
-    rf"| ?[{_PUNCTUATION}]++\n*"
+    rf"| ?[{_PUNCTUATION}]++[\r\n]{{0,4}}"
     r"| ?[^\x00-\x7f]"
-    r"|[ \t\r]{0,32}\n++|[ \t]{1,32}(?![^ \t])"
+    r"|[ \t\r\n]*[\r\n]|[ \t]+(?![^ \t])"
     r"|.",
     re.DOTALL,
 ).findall
@@ -63,9 +67,17 @@ _STARTS, _PRICES = zip(
     (0x1800, _THREE_BYTES),
     (0x1EA0, 90),  # Vietnamese
     (0x1F00, _THREE_BYTES),
-    (0x2000, 110),  # Typographic punctuation
-    (0x2070, 200),  # Symbols, and the older emoji
-    (0x27C0, _THREE_BYTES),
+    (0x2000, 200),  # Fine spaces, and the joiner of emoji
+    (0x2010, 110),  # Dashes and quotes
+    (0x2028, 200),  # Symbols cost two tokens in the blocks that the vocabulary knows
+    (0x20C0, 300),  # Keycaps
+    (0x2100, 200),  # Arrows and mathematics
+    (0x2280, 300),  # Clocks and technical signs
+    (0x2500, 200),  # Boxes, shapes and weather
+    (0x2680, 300),  # Warning signs
+    (0x2700, 200),  # Ticks and crosses
+    (0x27C0, 300),
+    (0x2C00, _THREE_BYTES),
     (0x3000, 100),  # Kana
     (0x3100, _THREE_BYTES),
     (0x4E00, 137),  # Han
@@ -77,7 +89,11 @@ _STARTS, _PRICES = zip(
     (0xFF00, 110),  # Full-width punctuation
     (0xFF21, 210),  # Full-width letters, half-width kana
     (0x10000, _FOUR_BYTES),
-    (0x1F000, 250),  # Emoji
+    (0x1F000, 300),  # Emoji
+    (0x1F480, 200),  # Hearts
+    (0x1F4C0, 300),
+    (0x1F600, 200),  # Faces
+    (0x1F640, 300),
     (0x1FB00, _FOUR_BYTES),
     strict=True,
 )
@@ -116,16 +132,27 @@ def _price(piece: str) -> int:
         return price
     if last.isalpha():
         return _word_price("", piece) if piece[0].isalpha() else _word_price(piece[0], piece[1:])
-    signs = piece.strip()
+    if not (signs := piece.strip(" \t\r\n")):
+        return _space_price(piece)
     return 100 if last.isdigit() or len(signs) < 2 else _signs_price(signs)
+
+
+def _space_price(run: str) -> int:
+    """A token holds up to 128 spaces, 32 line feeds, 16 tabs or 4 CRLFs, and little of a mix."""
+    pairs = run.count("\r\n")
+    parts = run.count(" ") + 4 * run.count("\n") + 8 * run.count("\t") + 28 * pairs
+    parts += 128 * (run.count("\r") - pairs)
+    parts += 64 * sum([a != b and b in " \t" for a, b in pairwise(run)])
+    return 100 * ((parts + 127) // 128)
 
 
 def _word_price(sign: str, word: str) -> int:
     size, is_prose = len(word), sign == " "
     rare = sum([b not in _FOLLOWERS[ord(a) - ord("a")] for a, b in pairwise(word.lower())])
     price = 100 + _SIGN_PRICES.get(sign, 75) + 27 * max(0, size - 12)  # Few words are this long.
-    if word.istitle():  # In prose it is a name, and elsewhere more often part of camelCase.
-        return price + 65 * rare + (14 if is_prose else 3) * max(0, size - 3)
+    if word.istitle():  # In prose, a cell or a path it is a name; elsewhere, part of camelCase.
+        is_name = sign in (" ", ",", "|", "-", "/")
+        return price + 65 * rare + (14 if is_name else 3) * max(0, size - 3)
     price += (60 if size > 2 else 20) * rare
     if is_prose:
         return price + (35 * max(0, size - 3) if _UNLIKE_ENGLISH(word) else 0)
@@ -135,8 +162,8 @@ def _word_price(sign: str, word: str) -> int:
 def _signs_price(signs: str) -> int:
     size = len(signs)
     changes = sum([a != b for a, b in pairwise(signs)])
-    if not changes:  # Rules have tokens of their own, and empty cells have few.
-        return 100 + (39 if signs[0] in ",|" else 4) * (size - 2)
+    if not changes:  # Rules have tokens of their own, and empty cells and brackets have few.
+        return 100 + (4 if signs[0] in "#%*+-./=_~" else 39) * (size - 2)
     if not signs.strip('"{}[]:,'):  # The vocabulary knows the joints of JSON.
         return 100 + 19 * max(0, size - 3) + 60 * max(0, size - 5)
     bars = sum([(a == "|") != (b == "|") for a, b in pairwise(signs)])

@@ -17,9 +17,11 @@ static const struct {
     {0x0620, 85},   {0x0653, 160},  {0x0700, 250},  {0x0800, 350},  {0x0900, 120},  {0x0980, 145},
     {0x0A00, 200},  {0x0B00, 296},  {0x0B80, 155},  {0x0C00, 200},  {0x0D00, 180},  {0x0D80, 212},
     {0x0E00, 98},   {0x0E80, 210},  {0x1100, 350},  {0x1200, 298},  {0x13A0, 350},  {0x1780, 168},
-    {0x1800, 350},  {0x1EA0, 90},   {0x1F00, 350},  {0x2000, 110},  {0x2070, 200},  {0x27C0, 350},
-    {0x3000, 100},  {0x3100, 350},  {0x4E00, 137},  {0xA000, 350},  {0xAC00, 123},  {0xD7B0, 350},
-    {0xFE00, 110},  {0xFE10, 350},  {0xFF00, 110},  {0xFF21, 210},  {0x10000, 450}, {0x1F000, 250},
+    {0x1800, 350},  {0x1EA0, 90},   {0x1F00, 350},  {0x2000, 200},  {0x2010, 110},  {0x2028, 200},
+    {0x20C0, 300},  {0x2100, 200},  {0x2280, 300},  {0x2500, 200},  {0x2680, 300},  {0x2700, 200},
+    {0x27C0, 300},  {0x2C00, 350},  {0x3000, 100},  {0x3100, 350},  {0x4E00, 137},  {0xA000, 350},
+    {0xAC00, 123},  {0xD7B0, 350},  {0xFE00, 110},  {0xFE10, 350},  {0xFF00, 110},  {0xFF21, 210},
+    {0x10000, 450}, {0x1F000, 300}, {0x1F480, 200}, {0x1F4C0, 300}, {0x1F600, 200}, {0x1F640, 300},
     {0x1FB00, 450},
 };
 
@@ -27,6 +29,7 @@ static inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 static inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static inline bool is_letter(char c) { return is_lower((char)(c | 32)); }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+static inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 static inline bool is_sign(char c) { return c > ' ' && c < 127 && !is_letter(c) && !is_digit(c); }
 static inline int64_t beyond(int64_t size, int free) { return size > free ? size - free : 0; }
 
@@ -63,7 +66,7 @@ static inline int64_t word_price(Span *text, char sign)
     text->at = at;
     int64_t size = at - start, price = 100 + sign_price(sign) + 27 * beyond(size, 12);
     if (is_upper(*start) && !in_capitals)
-        return price + 65 * rare + (sign == ' ' ? 14 : 3) * beyond(size, 3);
+        return price + 65 * rare + (sign && strchr(" ,|-/", sign) ? 14 : 3) * beyond(size, 3);
     price += (size > 2 ? 60 : 20) * rare;
     if (sign == ' ') return price + (is_unlike_english(start, at) ? 35 * beyond(size, 3) : 0);
     return price + (in_capitals ? 22 * beyond(size, 2) : 5 * beyond(size, 4));
@@ -80,9 +83,9 @@ static inline int64_t signs_price(Span *text)
         is_json &= is_json_sign(*at);
     }
     int64_t size = at - start;
-    while (at < text->end && *at == '\n') at++;
+    for (int ends = 0; ends < 4 && at < text->end && is_line_end(*at); ends++) at++;
     text->at = at;
-    if (!changes) return 100 + (*start == ',' || *start == '|' ? 39 : 4) * beyond(size, 2);
+    if (!changes) return 100 + (size > 2 && strchr("#%*+-./=_~", *start) ? 4 : 39) * beyond(size, 2);
     if (is_json) return 100 + 19 * beyond(size, 3) + 60 * beyond(size, 5);
     return 100 + 36 * (changes - 1) + 24 * (size - 1 - changes) + 42 * bars;
 }
@@ -109,19 +112,22 @@ static int64_t character_price(Span *text)
     return SCRIPTS[low].price;
 }
 
-/* Line ends with the blanks before them; or blanks, less the last; or any one character. */
+/* White space up to its last line end; or blanks, less the last; or any one character. */
 static inline int64_t space_price(Span *text)
 {
-    const char *start = text->at, *at = start, *end = text->end;
-    const char *limit = end - start > 32 ? start + 32 : end;
-    while (at < limit && is_blank(*at)) at++;
-    const char *blanks = at < end && !is_blank(*at) && at > start ? at - 1 : at;
-    while (at < limit && (is_blank(*at) || *at == '\r')) at++;
-    if (at < end && *at == '\n')
-        while (at < end && *at == '\n') at++;
-    else at = blanks > start ? blanks : start + 1;
-    text->at = at;
-    return 100;
+    const char *start = text->at, *at = start, *stop = NULL;
+    for (; at < text->end && (is_blank(*at) || is_line_end(*at)); at++)
+        if (is_line_end(*at)) stop = at + 1;
+    if (!stop) stop = at - start < 2 ? start + 1 : at < text->end ? at - 1 : at;
+    text->at = stop;
+    if (stop - start == 1) return 100;
+    int64_t parts = 0;
+    for (at = start; at < stop; at++) {
+        if (*at == '\r') parts += at + 1 < stop && at[1] == '\n' ? 28 : 128;
+        else parts += *at == ' ' ? 1 : *at == '\n' ? 4 : 8;
+        if (at > start && is_blank(*at) && *at != at[-1]) parts += 64;
+    }
+    return 100 * ((parts + 127) / 128);
 }
 
 int64_t price_text(Span text)
