@@ -8,7 +8,7 @@ import pytest
 import toon
 from tests.reply.streams import check_stream
 from tests.reply.test_parse_reply import CARS, FLAT, JSON, TABLE, fence
-from tests.support import shared
+from tests.support import payloads, shared
 
 OSLO = {"city": "Oslo"}
 DRAFT = fence("city: Bergen")
@@ -68,11 +68,21 @@ REPAIRED = [
     ("tags[#3]: a,b,c", {"tags": ["a", "b", "c"]}, "count"),
     (TABLE.replace("[2]", "[2,]"), CARS, "count"),
     (FLAT, CARS, "indentation"),
-    ("[1]: Washington,DC", ["Washington", "DC"], "double quotes"),
-    ("[2]: 101,102,103", [101, 102, 103], "double quotes"),
-    ("[2]: 1,200,3,4", [1, 200, 3, 4], "double quotes"),
-    ("[2]: a, b, c", ["a", "b", "c"], "double quotes"),
-    ("[1|]: 1|200", [1, 200], "double quotes"),
+    ("[2]: 1,20,3", [1, 20, 3], "count"),
+    ("[2]: a, b, c", ["a", "b", "c"], "count"),
+    ('[1]: "Oslo","Rome"', ["Oslo", "Rome"], "count"),
+    ("[1|]: 1|200", [1, 200], "count"),
+    (fence("[30]: " + ",".join("x" * 27)), ["x"] * 27, "count"),
+    *[
+        (text, OSLO, "less likely")
+        for text in (
+            'You gave {"city": "oslo"}, so:\n' + fence("city: Oslo"),
+            fence("city: Oslo") + '\nSo the answer is {"city": "Oslo"}.',
+            fence('{"city": "Oslo"}', "json") + '\nI ran it with {"strict": true}.',
+            fence("city: Oslo") + '\nI ran it with {"strict": on}.',
+        )
+    ],
+    (fence("[2]: a,b") + '\nOf these, ["b"] is new.', ["a", "b"], "less likely"),
     (fence("pets[N]{id,name}:\n  1,Rex\n\n2,Bo"), PETS, "indentation"),
     (fence("t[N]{a}:\nx\n\ny"), column("x", "y"), "blank"),
     (fence("t[2]{a}:\n  x\n\nIt is y."), column("x", "It is y."), "blank"),
@@ -123,7 +133,7 @@ AS_WRITTEN = [
     (fence("t[3]{a}:\nx\n```\ny"), column("x", "```", "y")),
     (fence("t[N]{a}:\n  ```\n  y"), column("```", "y")),
     (fence("t[2]{a}:\n  x```\n  y<eos>"), column("x```", "y<eos>")),
-    (fence("t[5]{a}:\nx\ny") + "\nDone.", column("x", "y")),
+    (fence("t[4]{a}:\nx\ny") + "\nDone.", column("x", "y")),
     *[
         (f"t[3]{{a}}:\n{indent}x\n{indent}{cell}\n{indent}y", column("x", cell, "y"))
         for cell in ("<think>", "</think>", "```", "<eos>", "<answer>", "a<eos>", "a</think>")
@@ -153,6 +163,11 @@ AS_WRITTEN = [
     (fence("t[2]{a}:\n  x\n  // y"), column("x", "// y")),
     (fence("t[2]{a}:\n  1. FC Köln\n  Ajax"), column("1. FC Köln", "Ajax")),
     (fence('t[2]{a}:\n  "1. Intro"\n  "2. End"'), column("1. Intro", "2. End")),
+    ("n: 1\ntitle: Fix # 12", {"n": 1, "title": "Fix # 12"}),
+    (fence('a: "false # off"\nb: 5 #2 pencils'), {"a": "false # off", "b": "5 #2 pencils"}),
+    (fence("a: Fix 1,2 # 3\nb: so: true # x"), {"a": "Fix 1,2 # 3", "b": "so: true # x"}),
+    (fence("city: Oslo") + "\nThe result is from a map.\n\nsource: web", OSLO),
+    (fence(toon.dumps([{"a?": 1}], comment="#packed")), [{"a?": 1}]),
     # These are complete, whatever they look like.
     ('n: 1\nsize: 5" nails', {"n": 1, "size": '5" nails'}),
     (f"{TABLE}\nHope this helps", CARS),
@@ -189,7 +204,40 @@ REFUSED = [
         (fence(f"t[2]: {values}"), "double quotes")
         for values in ("1,200,3,400", "$1,200.50,$950", "250,000,300,000", "1,200,000 km,5 km")
     ],
-    (fence("[1]: Washington, DC"), "double quotes"),
+    *[
+        (fence(text), "double quotes")
+        for text in (
+            *["[1]: Washington, DC", "cities[1]: Washington,DC", "[2]: Washington,DC,Oslo"],
+            *["[1]: 3,5", "[2]: 101,102,103", "[2]: red, dark,blue", "[2]: see it,then go,stop"],
+        )
+    ],
+    *[
+        (fence(text), "comment")
+        for text in (
+            *["enabled: false # off", "n: 3 # three", "a:\n  b: null // none", "l: [] #empty"],
+            *["[2]:\n  - True # on\n  - x", "[1]:\n  - n: 1.5 # m", "ids[2]: 1,2 # both"],
+            *["[1]{a,b}:\n  x,true # on", "[1:]{a}:\n  k: false # off"],
+        )
+    ],
+    *[
+        (fence(echo, label) + after, "two different")
+        for echo, label in [
+            ('{"name":"ada"}', "json"),
+            ('{"name":"ada"}', ""),
+            ("name: ada", "toon"),
+        ]
+        for after in (
+            '\nthe answer is {"name":"Ada"}',
+            '\nThis becomes {"name":"Ada"}.',
+            '\nThe result:\n\n{"first":"Ada"}',
+            "\nIt should be\n\nname: Ada",
+        )
+    ],
+    (fence("name: ada") + "\n" + fence('{"name": "Ada"}', "json"), "two different"),
+    (fence('["a", "b"]', "json") + '\nIn capitals that is ["A", "B"].', "two different"),
+    (fence("name: ada") + '\nThe answer is {"name": Ada}', "invalid JSON"),
+    (fence("[1]:\n  - tags[9]: a,b"), "write them all out"),
+    (fence("#packed\n$1: Oslo\ncity: $1"), "dense"),
     *[
         (fence(f"[{count}]{text}"), "cannot tell whether")
         for count in "N2"
@@ -282,6 +330,10 @@ def test_complete_text_is_refused_for_its_true_cause(text, cause, partial):
         ('```jsonl\n{"a": 1}\n{"a": 2', [{"a": 1}]),
         ("```toon\nt[3]{a}:\n  x\n  ```\n  y", column("x", "```")),
         ("n: 1\nids[3]: [1, 2", {"n": 1, "ids": []}),
+        (fence("pets[100]{id,name}:\n  1,Rex\n  2,Bo") + "\nthe rest are omitted", PETS),
+        ("pets[100]{id,name}:\n  1,Rex\n  2,Bo\n\nThe rest are omitted.", PETS),
+        (fence("l[5]:\n  - a\n  - b\nn: 1"), {"l": ["a", "b"], "n": 1}),
+        (fence("[30]: " + ",".join("x" * 26)), ["x"] * 26),
     ],
 )
 def test_a_cut_value_is_never_completed(text, whole):
@@ -312,6 +364,22 @@ def test_real_data_is_read_in_the_style_that_it_was_shown(pack):
         if "*: dense" in text:
             with pytest.raises(toon.ToonDecodeError):
                 toon.parse_reply(fence(re.sub(r"(?m)^\*: dense .$", "", text)))
+
+
+@pytest.mark.parametrize("wrap", [str, fence, "Here it is:\n\n{}\n\nAnything else?".format])
+@pytest.mark.parametrize("comment", [None, "Open issues"])
+def test_the_sign_alone_says_that_marks_are_meant(wrap, comment):
+    for value in ([{"a?": 1, "b\\": 2}], [{"id": n, "tags": ["x"] * (n % 2)} for n in range(9)]):
+        text = toon.dumps(value, pack=True, legend=False, comment=comment)
+        assert "#packed" in text
+        assert check_stream(wrap(text), range(len(text)))[1].value == value
+
+
+@pytest.mark.parametrize("reader", ["large", "small"])
+def test_signed_text_of_real_data_reads_as_loads_reads_it(reader):
+    for name, value in payloads().items():
+        text = toon.render(value, "auto", reader=reader)
+        assert toon.parse_reply(fence(text)).value == value, name
 
 
 def test_an_error_points_into_the_original_line():

@@ -30,10 +30,24 @@ def test_every_name_of_a_field_guides_the_reading(pydantic, key):
 
 
 def test_a_name_that_pydantic_ignores_is_reported(pydantic):
-    model = pydantic.create_model("Place", zip_code=(str, pydantic.Field("", alias="zip")))
-    assert toon.parse_reply("zip_code: 1", model).repairs == [
+    zip_code = str, pydantic.Field("", alias="zip")
+    model = pydantic.create_model("Place", city=(str, ""), zip_code=zip_code)
+    assert toon.parse_reply("zip_code: 1\ncity: Oslo", model).repairs == [
         (1, "the type has no field 'zip_code'")
     ]
+
+
+def test_an_object_of_which_no_key_is_used_is_refused(pydantic):
+    report = pydantic.create_model("Report", findings=(list[str], []), note=(str, ""))
+    outer = pydantic.create_model("Outer", n=(int, 0), report=(report | None, None))
+    for text, kind in [
+        ('{"parameters": {"findings": ["late"]}}', report),
+        ("[2]{finding}:\n  late\n  lost", list[report]),
+        ("n: 1\nreport:\n  found: late", outer),
+    ]:
+        with pytest.raises(toon.ToonDecodeError, match="uses no key.*give findings, note"):
+            toon.parse_reply(text, kind)
+    assert toon.parse_reply("```json\n{}\n```", report).value == report()
 
 
 def test_the_template_of_alias_paths_validates(pydantic):

@@ -59,6 +59,7 @@ class Draft:
         self.may_be_code = label is not None and not _DATA_LABEL(label)
         self.standing = Rank.FENCED_TOON if label == "toon" else Rank.NO_DATA
         self.is_skeleton = False
+        self.is_announced = False  # The prose just before it calls it the answer.
         self.repairs: list[Repair] = []
         self.error: ToonDecodeError | None = None
         self.cut = ""  # The sign that the reply is cut off, if there is one.
@@ -70,6 +71,11 @@ class Draft:
     @property
     def is_likely(self) -> bool:
         return self.rank >= Rank.DATA and not self.may_be_code
+
+    def may_correct(self, answer: "Draft") -> bool:
+        """What stands in a fence may be only an echo of the input, with the answer after it."""
+        is_data = self.rank >= Rank.MAYBE_PROSE and not self.may_be_code
+        return is_data and self.first.number > answer.last.number
 
     def rise_to(self, rank: Rank) -> None:
         self.standing = max(self.standing, rank)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 from toon._codec import is_row
 from toon._errors import excerpt
@@ -24,8 +23,11 @@ from toon._syntax import count_leaves, end_of_key, find_colon, quote
 
 _BULLET = re.compile(r"[-*•] +").match
 _NUMBERED = re.compile(r"[*•+] |[0-9]+[.)] ").match
-_THOUSANDS = re.compile(r'[^0-9",]*+[0-9]{1,3},[0-9]{3}(?![0-9]).*').fullmatch
-_HUNDREDS = re.compile("[1-9][0-9]{2}").fullmatch  # As in 101,102,103, which is likelier a list.
+_THOUSANDS = re.compile(r"(?<![0-9])[0-9]{1,3},[0-9]{3}(?![0-9])").search
+_NO_PART_OF_A_TEXT = re.compile(r' *(?:".*|[-a-z0-9_.]++) *').fullmatch
+_HAS_COMMENT = re.compile(
+    rf" *(?:(?i:true|false|null|none|\[\]) +(?:#|//)|{NUMBER.pattern} +(?:#|//) )"
+).match
 _NO_KEY = re.compile(
     r"""(?!")[^:]*?(?:\t[^:\t]|:[^\s"]++[^\t"]*+\t.|[\[{] *["'“‘]|[ >]</?think>)"""
 ).match
@@ -49,6 +51,7 @@ class Layout:
         self.step = 0  # The width of one indent, once a line has shown it.
         self.arrays = 0  # How many of the scopes have begun their elements.
         self.blank: ReplyLine | None = None
+        self.shortfall = ""  # Of an array that lacks too much for its count to be a slip.
         self.to_records: list[Scope] = []  # From the root to the first array of records.
 
     def judge(self, line: ReplyLine, scope: Scope) -> Verdict:
@@ -112,6 +115,8 @@ class Layout:
         if found := placeholder_in(text):
             cause = f"{excerpt(found[1])} is from the template"
             self.fail(line, f"{cause}; give the data in its place, or quote it if it is data")
+        if ("#" in text or "//" in text) and any(map(_HAS_COMMENT, _values(text, scope))):
+            self.fail(line, "a value seems to have a comment after it; remove that, or quote both")
 
     def place(self, line: ReplyLine, scope: Scope) -> None:
         text, column, at = line.text, line.column, len(self.placed)
@@ -188,9 +193,10 @@ class Layout:
             self.fail(line, f"{header.name} holds JSON; write its values without brackets")
         if more := next((cell for cell in cells if stands_for_more(cell)), None):
             scope.doubt = ReplyLine(line.number, line.indent + more.lstrip(" "))
-        if _lacks_quotes(cells, header):
+        elif _lacks_quotes(cells, header):
             cause = f"{header.name} declares {header.declared} but has {len(cells)} values"
-            self.fail(line, f"{cause}; {_quoting(header)}, or give the true count")
+            cure = "put double quotes around any value that holds ',', or give the true count"
+            self.fail(line, f"{cause}; {cure}")
         return len(cells) if text else 0
 
     def close(self, is_cut: bool = False) -> None:
@@ -228,19 +234,22 @@ class Layout:
         if header.declared != count and doubt and not (is_cut and scope.is_bare):
             cause = f"cannot tell whether {excerpt(doubt.text)} is one of the {noun} of {name}"
             self.fail(doubt, f"{cause}; {_cure(doubt.text)}")
-        if header.declared and not (count or is_cut):
-            cause = f"{name} declares {header.declared} but has no {noun}"
-            self.fail(opening.line, f"{cause}; indent them under it, or write a count of 0")
+        if header.declared and not is_cut:
+            cause = f"{name} declares {header.declared} but has {count or 'no'} {noun}"
+            is_short = header.declared - count > max(2, header.declared / 10)
+            if not count:
+                self.fail(opening.line, f"{cause}; indent them under it, or write a count of 0")
+            elif is_short and scope.is_in_array:  # Its record is not whole.
+                self.fail(opening.line, f"{cause}; write them all out")
+            elif is_short:
+                self.shortfall = cause
         opening.text = "- " * is_item(opening.text) + header.with_count(count).rstrip(" ")
         brackets = header.brackets_for(count)
         if header.brackets.startswith(" "):
-            self.note(opening.line, f"removed the space after {header.name}")
+            self.note(opening.line, f"removed the space after {name}")
         if brackets != header.brackets.lstrip(" ") and not (is_cut and header.declared):
             was = f"from {header.brackets.lstrip(' ')} " if header.brackets else ""
-            change = f"set the count of {header.name} {was}to {brackets}"
-            if header.inline and count > (header.declared or count):
-                change += f"; if the old count was right, {_quoting(header)}"
-            self.note(opening.line, change)
+            self.note(opening.line, f"set the count of {name} {was}to {brackets}")
 
 
 def _lacks_hyphen(text: str, scope: Scope) -> bool:
@@ -252,19 +261,22 @@ def _lacks_hyphen(text: str, scope: Scope) -> bool:
 
 
 def _lacks_quotes(cells: list[str], header: LooseHeader) -> bool:
-    """Trust a count that is too low if the values look split, as `Paris, France` or `1,200` do."""
-    surplus = len(cells) - (header.declared or len(cells))
-    if surplus <= 0:
+    """Trust a count that is too low, unless no value could be half of `Paris,TX` or `1,200`."""
+    if header.delimiter != "," or len(cells) <= (header.declared or len(cells)):
         return False
-    spaced = sum(cell.startswith(" ") for cell in cells[1:])
-    if spaced:
-        return spaced < len(cells) - 1 or header.declared == 1
-    groups = sum(bool(_THOUSANDS(header.delimiter.join(pair))) for pair in pairwise(cells))
-    return groups >= surplus and not all(map(_HUNDREDS, cells))
+    is_even = len({cell.startswith(" ") for cell in cells[1:]}) == 1
+    are_apart = is_even and all(map(_NO_PART_OF_A_TEXT, cells)) and not _THOUSANDS(header.inline)
+    return not are_apart or (header.declared == 1 and '"' not in header.inline)
 
 
-def _quoting(header: LooseHeader) -> str:
-    return f"put double quotes around any value that holds {header.delimiter!r}"
+def _values(text: str, scope: Scope) -> list[str]:
+    """Return the scalars of a line, as they are written."""
+    if scope.header and scope.kind is Kind.TABLE:
+        return scope.header.cells(text)
+    if header := loose_header(text := text.removeprefix("- ")):
+        return header.cells(header.inline)
+    value = pair[1] if (pair := key_and_value(text)) else text
+    return scope.header.cells(value) if scope.header and scope.kind is Kind.KEYED else [value]
 
 
 def _cure(text: str) -> str:

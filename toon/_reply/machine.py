@@ -19,6 +19,8 @@ from toon._reply.transcript import NotYet, ReplyLine, Transcript
 from toon._schema import END_OF_TEMPLATE
 
 _MOST_SPLITS = 50  # Each split copies the rest of its line.
+_ANNOUNCES = re.compile(r"(?i)[^\[{]*\b(?:answer|result|output|final|correct)").match
+_UNQUOTE = re.compile("^> ?").sub
 
 
 class Fence(NamedTuple):
@@ -28,7 +30,7 @@ class Fence(NamedTuple):
 
 
 class Machine:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, text: str = "") -> None:
         self.reading = reading
         self.transcript = Transcript()
         self.parts: list[ReplyLine] = []  # Of the line at hand, the next one last.
@@ -44,6 +46,7 @@ class Machine:
         self.repairs: list[Repair] = []
         self.glimpse: JsonDraft | None = None  # It starts in the line that is still arriving.
         self.ahead = (0, 0)  # The line and column that the draft has read to in that line.
+        self.feed(text)
 
     def feed(self, piece: str) -> None:
         if not isinstance(piece, str):
@@ -90,8 +93,9 @@ class Machine:
             while parts or self.started < len(lines):
                 if not parts:
                     line, self.started = lines[self.started], self.started + 1
-                    is_quoted = self.fence and self.fence.opening.text[0] == ">"
-                    parts.append(line.unquoted() if is_quoted else line)
+                    if self.fence and self.fence.opening.text[0] == ">":
+                        line = ReplyLine(line.number, _UNQUOTE("", line.source), line.is_final)
+                    parts.append(line)
                 parts[-1:] = self.step(parts[-1])[::-1]
 
     def step(self, line: ReplyLine) -> list[ReplyLine]:
@@ -124,8 +128,9 @@ class Machine:
         elif parts := self.split_at_marker(line):
             return parts
         elif draft and not unfenced.continues(draft, line, self.transcript):
+            parts = [] if draft.cut else [line]  # The stump of a field is no prose.
             self.end_draft()
-            return [] if draft.cut else [line]
+            return parts
         elif not draft and unfenced.starts_data(line, self.transcript):
             self.draft = ToonDraft(line, None, self.reading, self.transcript.comments_above(line))
         elif not draft and line.text:
@@ -277,6 +282,8 @@ class Machine:
             draft.standing = Rank.MAYBE_PROSE
         if draft:
             draft.finish(is_last)
+            near = [line.text for line in self.prose[-2:] if line.number >= draft.first.number - 2]
+            draft.is_announced = draft.rank > Rank.MAYBE_PROSE and any(map(_ANNOUNCES, near))
             if draft.rank >= Rank.MAYBE_PROSE:  # An unknown token may have ended reasoning.
                 draft.rise_to(self.rival)
             self.drafts.append(draft)

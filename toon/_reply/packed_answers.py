@@ -11,7 +11,7 @@ from toon._reply.transcript import ReplyLine
 from toon._schema import Target
 from toon._syntax import Fields, count_leaves, find_colon
 
-_LEGEND = {SIGN, *write_legend(("optional", "default", "json", "[", "escape"), "$").split("; ")}
+_LEGEND = {*write_legend(("optional", "default", "json", "[", "escape"), "$").split("; ")}
 _DENSE_LEGEND = {write_legend([mark], sigil) for mark in ("root", "shared") for sigil in SIGILS}
 _JSON_FIELD = re.compile(r'(?:[^*].*)?\*"?: *+(?:\[.+\]|\{.+\})').fullmatch
 _DEFINITION = re.compile(r"[$&%!+/][0-9]++\*?: ").match
@@ -27,11 +27,12 @@ class MarkWatch:
 
     def __init__(self, target: Target | None, comments: Sequence[str], first: str) -> None:
         self.has_field = target.has_field if target else lambda name: False
-        clauses = {clause for comment in comments for clause in comment.split("; ")}
+        clauses = {clause for text in comments if text != SIGN for clause in text[2:].split("; ")}
+        has_legend = bool(clauses & (_LEGEND | _DENSE_LEGEND))
         self.line: ReplyLine | None = None  # The first that may have a mark.
         self.columns: list[tuple[str, int]] = []  # Of the last header, those that may have one.
-        self.are_meant = first.startswith(SWITCH) or bool(clauses & (_LEGEND | _DENSE_LEGEND))
-        self.is_declared = first.startswith("*: ") or (self.are_meant and clauses <= _LEGEND)
+        self.are_meant = first.startswith(SWITCH) or SIGN in comments or has_legend
+        self.is_declared = first.startswith("*: ") or (has_legend and clauses <= _LEGEND)
         self.may_be_dense = bool(clauses & _DENSE_LEGEND or _DEFINITION(first))
         self.has_default = False
 
@@ -63,9 +64,8 @@ class MarkWatch:
     def note(self) -> str:
         if self.are_meant:
             return "read the marks of packed text"
-        return "kept what may be packed or dense marks as text" * (
-            self.has_default or self.may_be_dense
-        )
+        is_doubtful = self.has_default or self.may_be_dense
+        return "kept what may be packed or dense marks as text" if is_doubtful else ""
 
     def need_unpacking(self) -> bool:
         """Without its first line, dense text would read as packed text with other values."""

@@ -28,7 +28,6 @@ _LATEX = (
     "|t(?:an|anh|au|ext[a-z]*|frac|herefore|heta|ilde|imes|o|op|riangle[a-z]*)"
 )
 _COMMAND_OR_PATH = rf"\\(?:[bf][A-Za-z]++|(?:{_LATEX})(?![A-Za-z]))|(?<=\b[A-Z]:)\\[bfnrt]\w++"
-may_lack_backslash = re.compile(rf"(?=\\)(?:{_COMMAND_OR_PATH})").search
 _ESCAPES = re.compile(rf"({_COMMAND_OR_PATH})|\\.").finditer
 
 

@@ -5,27 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, Generic, TypeVar, overload
 
-from toon._errors import ToonDecodeError
-from toon._json import JsonReader
+from toon._errors import ToonDecodeError, printable
 from toon._numbers import read_exact
 from toon._reply.draft import Draft, Rank, Reading, Repair
 from toon._reply.json_draft import JsonDraft
 from toon._reply.loose import is_start_of_header
 from toon._reply.machine import Machine
-from toon._reply.quotes import may_lack_backslash
 from toon._reply.toon_draft import ToonDraft
 from toon._schema import Target, Tree
 
 T = TypeVar("T")
 Record = TypeVar("Record")
 _ONE_NUMBER = re.compile(r"\[ *+-?[0-9][0-9.eE+-]*+ *+\]").fullmatch
-_WHOLE_JSON = re.compile(
-    r'(?:\A\n*+|^```(?:json)?\n)((?:\[[ \n]*+)?\{[ \n]*+".*+(?:\n(?!```).++)*+)(?=\n```|\n*+\Z)',
-    re.M,
-).search
 
 
 @dataclass(frozen=True)
@@ -103,37 +96,12 @@ def parse_reply(text: str, into: Any = None, *, partial: bool = False) -> Reply[
     >>> parse_reply("Sure! Here it is:\\n```toon\\nids[N]: 4,7\\n```").value
     {'ids': [4, 7]}
     """
-    return _parse(text, Reading(None if into is None else Target(into)), partial)
+    return _close(Machine(Reading(None if into is None else Target(into)), text), partial)
 
 
 def parse_reply_exactly(text: str) -> Reply[Any]:
     """Give a Decimal for each number that a float would round."""
-    return _parse(text, Reading(parse_float=read_exact), False)
-
-
-def _parse(text: str, reading: Reading, partial: bool) -> Reply[Any]:
-    """The standard library reads valid JSON many times faster, but keeps no lines for a type.
-
-    A stand-in takes its place, so that the machine still judges whether it is the answer.
-    """
-    found = isinstance(text, str) and not reading.target and _WHOLE_JSON(text)
-    if found and not ("\\" in text and may_lack_backslash(found[1])):
-        before, body, after = text[: found.start(1)], found[1], text[found.end(1) :]
-        at, more, stand_in = before.count("\n") + 1, body.count("\n"), f'{{"": {hash(body)}}}'
-        with suppress(ToonDecodeError):
-            value = JsonReader(reading.parse_float).read(body)
-            reply = _run(before + stand_in + after, reading, partial)
-            if reply.complete and reply.value == {"": hash(body)}:
-                return Reply(
-                    value, True, [Repair(n + more * (n > at), m) for n, m in reply.repairs]
-                )
-    return _run(text, reading, partial)
-
-
-def _run(text: str, reading: Reading, partial: bool) -> Reply[Any]:
-    machine = Machine(reading)
-    machine.feed(text)
-    return _close(machine, partial)
+    return _close(Machine(Reading(parse_float=read_exact), text), False)
 
 
 def _close(machine: Machine, partial: bool) -> Reply[Any]:
@@ -144,10 +112,10 @@ def _close(machine: Machine, partial: bool) -> Reply[Any]:
         value = target.validate(data, tree) if target else data
     except ToonDecodeError as error:
         source = lines[error.line - 1].source
-        placed = ToonDecodeError(_printable(error.msg), error.line, error.column, source)
+        placed = ToonDecodeError(printable(error.msg), error.line, error.column, source)
         raise placed from error.__cause__
     repairs = {*draft.repairs, *machine.repairs, *_skipped(machine, draft)}
-    return Reply(value, not draft.cut, sorted(Repair(n, _printable(m)) for n, m in repairs))
+    return Reply(value, not draft.cut, sorted(Repair(n, printable(m)) for n, m in repairs))
 
 
 def _likeliest(machine: Machine, partial: bool) -> tuple[Draft, Tree, Any]:
@@ -159,23 +127,33 @@ def _likeliest(machine: Machine, partial: bool) -> tuple[Draft, Tree, Any]:
     if machine.thought:
         msg = "the reply is cut off in its reasoning, before any data"
         failure = machine.transcript.lines[-1].error(msg)
-    for _, equals in groupby(drafts, lambda draft: draft.rank):
-        first = None
-        for draft in equals:
-            try:
-                tree, data = _read(draft, partial)
-            except ToonDecodeError as error:
-                if not draft.may_be_code:
-                    raise
-                failure = error if isinstance(draft, JsonDraft) else failure
-                continue
-            if first and repr(data) != repr(first[2]):
-                where = f"here and at line {first[0].first.number}; give only one"
-                raise draft.first.error(f"the reply has two different answers, {where}")
-            first = first or (draft, tree, data)
-        if first:
-            return first
-    raise failure
+    best: tuple[Draft, Tree, Any] | None = None
+    for draft in drafts:
+        is_lesser = best and draft.rank < best[0].rank
+        if best and is_lesser and not draft.may_correct(best[0]):
+            continue
+        is_answer = not is_lesser or draft.is_announced
+        try:
+            tree, data = _read(draft, partial)
+        except ToonDecodeError as error:
+            if is_answer and not draft.may_be_code:
+                raise
+            failure = error if isinstance(draft, JsonDraft) else failure
+            continue
+        if best and (repr(data) != repr(best[2]) if is_answer else _contradicts(data, best[2])):
+            where = f"here and at line {best[0].first.number}; give only one"
+            raise draft.first.error(f"the reply has two different answers, {where}")
+        best = best or (draft, tree, data)
+    if not best:
+        raise failure
+    return best
+
+
+def _contradicts(later: Any, answer: Any) -> bool:
+    """A remark may quote a part of the answer, or speak of something else."""
+    if type(later) is type(answer) is dict:
+        return any(answer.get(key, item) != item for key, item in later.items())
+    return type(later) is type(answer) is list and not {*map(repr, later)} <= {*map(repr, answer)}
 
 
 def _lone_line(machine: Machine) -> list[ToonDraft | JsonDraft]:
@@ -210,7 +188,7 @@ def _read(draft: ToonDraft | JsonDraft, partial: bool) -> tuple[Tree, Any]:
 def _skipped(machine: Machine, answer: Draft) -> Iterator[Repair]:
     drafts, first, last = machine.drafts, answer.first.number, answer.last.number
     for other in drafts:
-        if other.is_likely and other.rank < answer.rank:
+        if Rank.JSON_IN_PASSING <= other.rank < answer.rank and not other.may_be_code:
             yield Repair(other.first.number, "skipped data that is less likely the answer")
     if answer.label is None and isinstance(answer, ToonDraft):  # Its ends are a judgement.
         lines = machine.prose + [each.first for each in drafts]
@@ -219,8 +197,3 @@ def _skipped(machine: Machine, answer: Draft) -> Iterator[Repair]:
             yield Repair(min(before), note)
         if after := [line.number for line in lines if line.number > last]:
             yield Repair(min(after), "skipped the text after the data")
-
-
-def _printable(message: str) -> str:
-    """Messages quote keys and values, which must not forge a line or steer a terminal."""
-    return "".join([each if each.isprintable() else repr(each)[1:-1] for each in message])

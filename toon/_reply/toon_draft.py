@@ -94,6 +94,8 @@ class ToonDraft(Draft):
         if self.cut:
             last = placed[-1].line.number - placed[-1].line.is_final if placed else 0
             self.repairs = [each for each in self.repairs if each.line <= last]
+        elif not self.error:
+            self.cut = self.layout.shortfall
 
     def sign_of_cut(self) -> str:
         """Look at unfenced data with nothing after it."""

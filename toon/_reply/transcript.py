@@ -1,6 +1,5 @@
 """A reply's lines, gathered from pieces, and waiting for those that are still to come."""
 
-import re
 from collections.abc import Callable
 from itertools import count, takewhile
 
@@ -30,9 +29,6 @@ class ReplyLine:
         part = ReplyLine(self.number, self.source[start:end], self.is_final and end is None)
         part.start, part.splits = self.start + start, self.splits + bool(start)
         return part
-
-    def unquoted(self) -> "ReplyLine":
-        return ReplyLine(self.number, re.sub("^> ?", "", self.source), self.is_final)
 
     def error(self, msg: str, offset: int = 0) -> ToonDecodeError:
         return ToonDecodeError(msg, self.number, max(1, self.start + len(self.indent) + offset + 1))
@@ -85,11 +81,7 @@ class Transcript:
 
     def comments_above(self, line: ReplyLine) -> list[str]:
         above = (self.lines[at].text for at in reversed(range(line.number - 1)))
-        return [
-            text.removeprefix("# ")
-            for text in takewhile(lambda text: text[:1] in "#", above)
-            if text
-        ]
+        return [text for text in takewhile(lambda text: text[:1] in "#", above) if text]
 
     def has_fence_below(self, line: ReplyLine) -> bool:
         return self.wait_for(lambda: self.last_fence > line.number)

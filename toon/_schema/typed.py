@@ -130,10 +130,14 @@ class _Guide:
     def object(self, obj: dict[str, Any], forms: list[Node]) -> dict[str, Any]:
         if len(forms) > 1:
             forms = [form for form in forms if _could_be(obj, form, self.schema)] or forms
-        result = {}
+        result, unused = {}, 0
         for key, item in obj.items():
             line = self.tree.lines.get((id(obj), key)) or _first_line(item)
             if forms and all(_lacks(form, key) for form in forms):
+                unused += 1
+                if unused == len(obj) and (names := ", ".join(forms[0]["properties"])):
+                    msg = f"the type uses no key of the object that has {key!r}; give {names}"
+                    raise ToonDecodeError(msg, line or self.tree.first_line)
                 self.note(line, f"the type has no field {key!r}")
             inner = together(self.schema.of_field(form, key) for form in forms)
             result[key] = self.value(item, inner)
