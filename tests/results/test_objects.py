@@ -324,6 +324,17 @@ def test_an_awkward_cell_late_in_a_long_cursor_is_mended_alone(factory):
     assert rows == [{"n": n, "it's": r"\xe9" if n == 8999 else "a", "n_2": n} for n in range(9001)]
 
 
+def test_a_cursor_may_name_its_columns_only_once_it_has_fetched():
+    class Cursor:
+        description = fetchone = None
+
+        def __iter__(self):
+            self.description = [("id",)]
+            yield from [(1,), (2,)]
+
+    assert shown(Cursor()) == [{"id": 1}, {"id": 2}]
+
+
 def test_a_model_that_cannot_be_dumped_costs_only_its_own_place():
     pydantic = package("pydantic")
 

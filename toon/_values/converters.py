@@ -52,10 +52,6 @@ def _named(module: str, *names: str) -> _Test:
     return lambda kind: is_a(kind, module, *names)
 
 
-def _is_cursor(kind: type) -> bool:
-    return hasattr(kind, "fetchone") and hasattr(kind, "description")
-
-
 _FRAMES: list[tuple[_Test, Callable[[Any], frames.Frame]]] = [
     (_named("pandas", "DataFrame"), frames.pandas_frame),
     (_named("polars", "DataFrame"), frames.polars_frame),
@@ -75,17 +71,9 @@ def frame_records(source: Any) -> Iterator[dict[str, Any]]:
     assert opener
     frame = opener(source)
     if not frame.has_groups:
-        return starmap(record_maker(*unique_names(frame.names)), frame.rows())
+        return starmap(models.record_maker(*unique_names(frame.names)), frame.rows())
     paths = frames.without_padding([tuple(map(key_text, name)) for name in frame.names])
     return map(frames.grouped, repeat(distinct(paths, NAME_THEM)), frame.rows())
-
-
-@lru_cache(maxsize=64)
-def record_maker(*names: str) -> Callable[..., dict[str, Any]]:
-    """Make a function from cells to a record. A dict display is twice as quick as dict and zip."""
-    cells = ", ".join(f"_{at}" for at in range(len(names)))
-    members = ", ".join(f"{name!r}: _{at}" for at, name in enumerate(names))  # Only as literals.
-    return eval(f"lambda {cells}: {{{members}}}")  # type: ignore[no-any-return]
 
 
 def _is_pydantic_text(kind: type) -> bool:
@@ -139,7 +127,7 @@ _TABLE: list[tuple[_Test, Converter | None]] = [
     (_named("pathlib", "PurePath"), str),
     (_named("ipaddress", "IPv4Address", "IPv6Address", "IPv4Network", "IPv6Network"), str),
     (_of(Mapping), lambda mapping: dict(mapping.items())),
-    (_is_cursor, Table),
+    (lambda kind: hasattr(kind, "fetchone") and hasattr(kind, "description"), Table),  # DB-API.
     (_of(Iterator), lambda iterator: iterator),
     (_of(Sequence, KeysView, ValuesView, ItemsView), iter),
     (_of(Set), Unordered),

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection, Container, Iterable
+from functools import lru_cache
 from typing import Any
 
 from toon._errors import Fault
@@ -15,6 +16,19 @@ def named(names: Iterable[str], row: Collection[Any]) -> dict[str, Any]:
     if len(record) < len(row):
         distinct(names, NAME_THEM)
     return record
+
+
+def _display(parameters: str, members: Iterable[tuple[str, str]]) -> Callable[..., dict[str, Any]]:
+    """A dict display is far quicker than any loop. The names enter it only as literals."""
+    body = ", ".join(f"{name!r}: {source}" for name, source in members)
+    return eval(f"lambda {parameters}: {{{body}}}")  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=64)
+def record_maker(*names: str) -> Callable[..., dict[str, Any]]:
+    """Make a function from the cells of a row to its record."""
+    cells = [f"_{at}" for at in range(len(names))]
+    return _display(", ".join(cells), zip(names, cells, strict=True))
 
 
 def is_named_tuple(kind: type) -> bool:
@@ -35,9 +49,7 @@ def attribute_names(kind: Any, without: Container[str] = ()) -> tuple[str, ...]:
 def for_attributes(kind: Any, without: Container[str] = ()) -> Converter:
     """Make the converter of a dataclass or an attrs class."""
     names = attribute_names(kind, without)
-    # A dict display is three times as quick as any loop. The names enter it only as literals.
-    members = ", ".join(f"{name!r}: getattr(obj, {name!r})" for name in names)
-    as_dict: Callable[[Any], dict[str, Any]] = eval(f"lambda obj: {{{members}}}")
+    as_dict = _display("obj", [(name, f"getattr(obj, {name!r})") for name in names])
 
     def convert(obj: Any) -> dict[str, Any]:
         try:

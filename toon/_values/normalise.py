@@ -24,14 +24,15 @@ from toon._values.converters import (
     bulk_converter,
     cannot_encode,
     converter_for,
+    frame_opener,
     key_text,
     last_resort,
 )
 from toon._values.direct import direct_form
-from toon._values.kinds import SLICE, ModelBytes, Unordered, set_order
+from toon._values.kinds import ModelBytes, Unordered, set_order
 from toon._values.plainness import SHORT_INT, is_plain
 from toon._values.table import Table
-from toon._values.table_rows import column_names, stream_table, table_records
+from toon._values.table_rows import stream_table, table_records
 
 if TYPE_CHECKING:
     from toon._values.spool import Spool
@@ -165,24 +166,19 @@ class Normaliser:
         finally:
             del refusal  # Its traceback holds this frame, so the two would form a cycle.
 
-    def accelerated(self, container: Any, start: int = 0) -> Any:
-        """Let the accelerator convert the members. It calls `value` for those it cannot."""
-        if self.options.sort_keys or len(self.path) >= _SHALLOW:
-            return None
-        return _native.convert_members(
-            container, start, self.value, self.path, self.ancestors, self.direct_form
-        )
-
-    def object(self, obj: dict[Any, Any]) -> dict[str, Any]:
-        for key in obj:
-            if type(key) is not str or not key.isascii():
-                obj = self.text_keys(obj)
-                break
-        result: dict[str, Any] | None = self.accelerated(obj)
-        if result is not None:
-            return result
-        result, is_changed = obj.copy(), False  # A hook may change the original under us.
-        for key, item in result.items():
+    def members(self, container: Any, start: int = 0) -> Any:
+        """Convert the values of an object, or the elements of an array from the index `start`."""
+        is_object, path = type(container) is dict, self.path
+        if not is_object and len(container) > 1 and type(container[0]) not in _WALKED:
+            container = self.together(container, start)
+        if not self.options.sort_keys and len(path) < _SHALLOW:
+            walk = self.value, path, self.ancestors, self.direct_form
+            if (result := _native.convert_members(container, start, *walk)) is not None:
+                return result
+        # It is copied, since a hook may change the original under us.
+        copy: Any = container.copy() if is_object else list(container)
+        is_changed = False
+        for key, item in copy.items() if is_object else enumerate(copy):
             kind = type(item)  # The common scalars are checked in place: a call costs more.
             if kind is str:
                 if item.isascii():
@@ -192,13 +188,19 @@ class Normaliser:
                     continue
             elif item is None or kind is bool or (kind is float and isfinite(item)):
                 continue
-            self.path.append(key)
-            result[key] = self.value(item)
-            self.path.pop()
-            is_changed = is_changed or result[key] is not item
-        if self.options.sort_keys:
-            return dict(sorted(result.items(), key=itemgetter(0)))
-        return result if is_changed else obj
+            path.append(key if is_object else start + key)
+            copy[key] = self.value(item)
+            path.pop()
+            is_changed = is_changed or copy[key] is not item
+        return copy if is_changed else container
+
+    def object(self, obj: dict[Any, Any]) -> dict[str, Any]:
+        for key in obj:
+            if type(key) is not str or not key.isascii():
+                obj = self.text_keys(obj)
+                break
+        result: dict[str, Any] = self.members(obj)
+        return dict(sorted(result.items(), key=itemgetter(0))) if self.options.sort_keys else result
 
     def text_keys(self, obj: dict[Any, Any]) -> dict[str, Any]:
         if set(map(type, obj)) <= {str}:
@@ -230,31 +232,9 @@ class Normaliser:
 
     def array(self, items: Sequence[Any]) -> Any:
         if not self.spool or len(items) <= _SHORT_LIST:
-            return self.elements(items)
+            return self.members(items)
         is_ready = not self.options.sort_keys and is_plain(items, len(self.path))
         return items if is_ready else self.sequence(iter(tuple(items)))
-
-    def elements(self, items: Sequence[Any], start: int = 0) -> Sequence[Any]:
-        """Convert the elements of an array, or those from the index `start` on."""
-        if len(items) > 1 and type(items[0]) not in _WALKED:
-            items = self.together(items, start)
-        result: list[Any] | None = self.accelerated(items, start)
-        if result is not None:
-            return result
-        result, is_changed = list(items), False
-        for index, item in enumerate(result):
-            kind = type(item)
-            if (
-                (kind is float and isfinite(item))
-                or (kind is int and item.bit_length() < SHORT_INT)
-                or (kind is str and item.isascii())
-            ):
-                continue
-            self.path.append(start + index)
-            result[index] = self.value(item)
-            self.path.pop()
-            is_changed = is_changed or result[index] is not item
-        return result if is_changed else items
 
     def together(self, records: Sequence[Any], start: int) -> Sequence[Any]:
         """Convert the outsides of models or rows of one class at once, which is twice as quick."""
@@ -285,17 +265,17 @@ class Normaliser:
 
     def row(self, index: int, item: Any) -> Any:
         is_ready = not self.options.sort_keys and _native.is_plain(item, len(self.path) + 1)
-        return copy_plain(item if is_ready else self.elements([item], index)[0])
+        return copy_plain(item if is_ready else self.members([item], index)[0])
 
     def sequence(self, items: Iterator[Any]) -> Any:
         """Walk a converter's own iterator, which changes nothing that it has yielded."""
-        if not self.spool:
-            result: list[Any] = []
-            while batch := list(islice(items, SLICE)):  # So that few are held in both forms.
-                result += self.elements(batch, len(result))
-            return result
-        batches = iter(lambda: list(islice(items, _BATCH)), [])
-        return self.spooled(chain.from_iterable(map(self.elements, batches, count(0, _BATCH))))
+        batches = iter(lambda: list(islice(items, _BATCH)), [])  # Few are held in both forms.
+        if self.spool:
+            return self.spooled(chain.from_iterable(map(self.members, batches, count(0, _BATCH))))
+        result: list[Any] = []
+        for batch in batches:
+            result += self.members(batch, len(result))
+        return result
 
     def spooled(self, elements: Iterator[Any]) -> Any:
         spool, self.spool = self.spool, None  # An element is held whole, with all it contains.
@@ -306,12 +286,13 @@ class Normaliser:
 
     def unordered(self, members: Unordered) -> list[Any]:
         spool, self.spool = self.spool, None
-        result = sorted(self.elements(list(members)), key=set_order)
+        result = sorted(self.members(list(members)), key=set_order)
         self.spool = spool
         return result
 
     def table(self, table: Table) -> Any:
-        is_named = bool(column_names(table.rows))  # A cursor or a frame fills no row again.
+        # A cursor or a frame names its own columns, and fills no row again.
+        is_named = hasattr(table.rows, "fetchone") or frame_opener(table.rows.__class__)
         if self.is_discreet and not is_named and isinstance(table.rows, Iterable):
             table = Table(map(self.discreet_row, table.rows), table.fields, table.count)
         if not self.spool or not table.count:

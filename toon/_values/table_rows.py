@@ -13,10 +13,10 @@ from toon._values.converters import (
     frame_records,
     key_text,
     last_resort,
-    record_maker,
     unique_names,
 )
 from toon._values.kinds import NAME_THEM, is_a
+from toon._values.models import record_maker
 from toon._values.table import Table
 
 
