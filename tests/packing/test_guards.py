@@ -1,13 +1,16 @@
 """One small case for each rule that keeps packed and dense text true, or legible."""
 
 import copy
+import itertools
 import re
+from unittest.mock import patch
 
 import pytest
 
 import toon
 from tests.packing.test_dense import USER, forced
 from tests.support import exact, nested, pure_python
+from toon._packing.planner import Planner
 
 URL = "https://example.com/api/v2/teams/core"
 SENTENCE = "a sentence, long enough to deserve a name"
@@ -212,6 +215,18 @@ def test_a_table_is_not_hidden_in_a_json_cell(pack):
     ]
     value[1]["only1"]["rows"].pop()
     assert "rows[12]{id,to}:" in toon.dumps(value, pack=pack)
+
+
+@pytest.mark.parametrize("pack", [True, "dense"])
+def test_a_tree_that_one_table_holds_is_laid_out_once(pack):
+    ids = itertools.count()
+
+    def tree(depth):
+        return {"id": next(ids), "children": [tree(depth - 1) for _ in range(2 * bool(depth))]}
+
+    with patch.object(Planner, "grid", autospec=True, side_effect=Planner.grid) as spy:
+        toon.dumps(tree(10), pack=pack)
+    assert 1 <= spy.call_count <= 2  # Dense text may try packed text too.
 
 
 def test_dense_text_is_one_line_of_json_where_a_legend_would_not_pay():

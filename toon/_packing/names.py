@@ -5,11 +5,11 @@ A definition may use names, but theirs use none, so no value is more than two lo
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from toon._packing import costs
 from toon._packing.census import OWN_KEYS, Census
-from toon._packing.plan import Column, Grid, Json
+from toon._packing.plan import Grid, Json, leaves
 from toon._packing.prefixes import choose_prefixes
 
 _Change: TypeAlias = Callable[[Sequence[Any]], Sequence[Any]]
@@ -53,19 +53,11 @@ def _changed(plan: Any, change: _Change) -> Any:
         shared = plan.shared and dict(
             zip(plan.shared, change([*plan.shared.values()]), strict=True)
         )
-        return plan._replace(columns=_changed_columns(plan.columns, change), shared=shared)
+        for column in leaves(plan.columns):  # In place, since a tree has a column for each node.
+            if not (column.stays or _NAMEABLE.isdisjoint(map(type, column.values))):
+                cast(list[Any], column.values)[:] = change(column.values)
+        return plan._replace(shared=shared)
     return change([plan])[0] if kind is str else plan
-
-
-def _changed_columns(columns: Sequence[Column], change: _Change) -> tuple[Column, ...]:
-    result = []
-    for mark, gain, values, group, stays, usual in columns:
-        if group:
-            group = _changed_columns(group, change)
-        elif not (stays or _NAMEABLE.isdisjoint(map(type, values))):
-            values = change(values)
-        result.append(Column(mark, gain, values, group, stays, usual))
-    return tuple(result)
 
 
 def _choose_containers(census: Census) -> tuple[dict[int, bool], dict[str, int], float]:

@@ -1,6 +1,6 @@
 """A plan: plain data in which some arrays and objects have become a Json or a Grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -48,12 +48,11 @@ class Lean(NamedTuple):
     value: Any
 
 
-def leaves(columns: Sequence[Column]) -> Iterator[Column]:
+def leaves(columns: Sequence[Column]) -> list[Column]:
+    found = []
     for column in columns:
-        if column.group:
-            yield from leaves(column.group)
-        else:
-            yield column
+        found += leaves(column.group) if column.group else [column]
+    return found
 
 
 def count_loose(container: Any, levels: int = LOOK_AHEAD) -> int:

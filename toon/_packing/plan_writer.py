@@ -107,7 +107,7 @@ class PlanWriter:
 
     def shared(self, grid: Grid) -> Verbatim:
         text = write_json(grid.shared, one_line=True)
-        holes, rows = len(HOLE.findall(text)), len(next(leaves(grid.columns)).values)
+        holes, rows = len(HOLE.findall(text)), len(leaves(grid.columns)[0].values)
         self.used |= {"shared", "hole"} if holes else {"shared"}
         self.saved_by_sharing += 4 * holes * rows
         if rows < FEWEST_FOR_DEFAULT:  # Packed text would repeat all of it in each row.
@@ -123,8 +123,10 @@ class PlanWriter:
         return name
 
     def grid(self, grid: Grid) -> Verbatim:
-        columns = self.settled(grid.columns) if self.sigil else grid.columns
-        flat, keys = list(leaves(columns)), grid.keys
+        flat = [
+            c._replace(mark=self.mark(c)) if c.mark.is_json else c for c in leaves(grid.columns)
+        ]
+        keys = grid.keys
         delimiter = self.options.delimiter
         if self.options.choose_delimiter:
             delimiter = _choose_delimiter(flat)
@@ -137,20 +139,16 @@ class PlanWriter:
             self.has_long_run |= delimiter * (LONGEST_RUN + 2) in framed
         if keys:
             rows = [f"{write_key(key)}: {row}" for key, row in zip(keys, rows, strict=True)]
-        header = write_header(len(rows), delimiter, self.fields(columns), keyed=bool(keys))
+        header = write_header(len(rows), delimiter, self.fields(grid.columns), keyed=bool(keys))
         return Verbatim(header, rows)
 
-    def settled(self, columns: Sequence[Column]) -> tuple[Column, ...]:
-        """Take the JSON mark off the columns whose containers have all become names."""
-        result = []
-        for column in columns:
-            mark = column.mark
-            if column.group:
-                column = column._replace(group=self.settled(column.group))
-            elif mark.is_json and not (mark.shape or mark.is_rest) and _has_no_container(column):
-                column = column._replace(mark=mark._replace(is_json=False))
-            result.append(column)
-        return tuple(result)
+    def mark(self, column: Column) -> Mark:
+        """A column whose containers have all become names needs no JSON mark."""
+        mark = column.mark
+        may_be_bare = self.sigil and mark.is_json and not (mark.shape or mark.is_rest)
+        if may_be_bare and is_inline([column.usual, *column.values]):
+            return mark._replace(is_json=False)
+        return mark
 
     def without_long_runs(self, columns: list[Column], fill_first: bool) -> list[Column]:
         """Spell out the empty cell that would be one too many, or would leave no row."""
@@ -175,12 +173,12 @@ class PlanWriter:
         return result
 
     def fields(self, columns: Sequence[Column]) -> Fields:
+        fields = []
         for column in columns:
-            self.note(column.mark, in_cell=False)
-        dense = bool(self.sigil)
-        return tuple(
-            [(write_mark(c.mark, dense), self.fields(c.group) if c.group else ()) for c in columns]
-        )
+            self.note(mark := self.mark(column), in_cell=False)
+            group = self.fields(column.group) if column.group else ()
+            fields.append((write_mark(mark, bool(self.sigil)), group))
+        return tuple(fields)
 
     def note(self, mark: Mark, in_cell: bool) -> None:
         if is_escaped(mark, bool(self.sigil), in_cell):
@@ -212,10 +210,6 @@ class PlanWriter:
         if type(value) is str and value[:1] == self.sigil and _IS_NUMBERED(value, 1):
             return value  # A name needs no quotes.
         return write_json_cell(value, delimiter)
-
-
-def _has_no_container(column: Column) -> bool:
-    return is_inline([column.usual, *column.values])
 
 
 def _choose_delimiter(columns: Sequence[Column]) -> str:

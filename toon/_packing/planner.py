@@ -104,7 +104,8 @@ class Planner:
         if self.census and rows >= _MANY_ROWS:
             return False
         cells = chain.from_iterable([c.values for c in leaves(grid.columns) if c.mark.is_json])
-        return any(count_loose(cell) < 0 for cell in cells if type(cell) in CONTAINERS)
+        levels = 2 * LOOK_AHEAD  # Records that have become rows nest two deep for each level.
+        return any(count_loose(cell, levels) < 0 for cell in cells if type(cell) in CONTAINERS)
 
     def plain_table(
         self, value: Any, records: Sequence[Any], fields: Fields, overhead: float
