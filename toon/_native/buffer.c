@@ -1,6 +1,8 @@
 /* The writer's memory. Short texts never leave the stack. */
 #include "writer.h"
 
+#define FIRST_ALLOCATION 65536 /* Most texts fit, and are not moved again. */
+
 void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical)
 {
     w->start = w->at = w->first_block;
@@ -21,7 +23,8 @@ bool grow(Writer *w, Py_ssize_t more)
 {
     Py_ssize_t used = w->at - w->start;
     if (more > w->limit - used) return false;
-    size_t capacity = 2 * (size_t)(w->end - w->start), needed = (size_t)(used + more + SLACK);
+    size_t capacity = Py_MAX(2 * (size_t)(w->end - w->start), FIRST_ALLOCATION);
+    size_t needed = (size_t)(used + more + SLACK);
     if (capacity < needed) capacity = needed + needed / 8;
     bool on_stack = w->start == w->first_block;
     char *grown = PyMem_Realloc(on_stack ? NULL : w->start, capacity);
@@ -36,11 +39,10 @@ bool grow(Writer *w, Py_ssize_t more)
     return true;
 }
 
-PyObject *text_from(Writer *w, Py_ssize_t offset)
+PyObject *text_of(Writer *w)
 {
-    Py_ssize_t size = w->at - w->start - offset;
-    if (!w->is_ascii) return PyUnicode_DecodeUTF8(w->start + offset, size, NULL);
-    return ascii_string(w->start + offset, w->at);
+    if (!w->is_ascii) return PyUnicode_DecodeUTF8(w->start, w->at - w->start, NULL);
+    return ascii_string(w->start, w->at);
 }
 
 void close_writer(Writer *w)

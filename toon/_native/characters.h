@@ -1,4 +1,4 @@
-/* Copying a string while finding the characters in it that matter to quoting. */
+/* Finding what matters to quoting in a string, mostly while it is copied. */
 #ifndef TOON_CHARACTERS_H
 #define TOON_CHARACTERS_H
 
@@ -21,6 +21,38 @@ static const uint8_t KINDS[256] = {
     ['"'] = UNSAFE, ['\\'] = BACKSLASH, [':'] = COLON, [','] = COMMA, ['|'] = PIPE,
     ['['] = OPEN_BRACKET, [']'] = CLOSE_BRACKET, ['{'] = BRACE, ['}'] = BRACE,
 };
+
+static inline bool skip_digits(Span *text)
+{
+    const char *start = text->at;
+    while (text->at < text->end && is_digit(*text->at)) text->at++;
+    return text->at > start;
+}
+
+static inline bool skip_either(Span *text, char one, char other)
+{
+    bool found = text->at < text->end && (*text->at == one || *text->at == other);
+    text->at += found;
+    return found;
+}
+
+static inline bool is_number_like(Span text)
+{
+    skip_either(&text, '+', '-');
+    if (!skip_digits(&text)) return false;
+    if (skip_either(&text, '.', '.') && !skip_digits(&text)) return false;
+    if (skip_either(&text, 'e', 'E')) {
+        skip_either(&text, '+', '-');
+        if (!skip_digits(&text)) return false;
+    }
+    return is_empty(text);
+}
+
+static inline bool is_literal(Span text)
+{
+    if (text.end - text.at > 5) return false;
+    return span_is(text, "true") || span_is(text, "false") || span_is(text, "null");
+}
 
 #define BLOCK 16
 
@@ -68,7 +100,7 @@ static inline unsigned copy_and_classify(char *to, Span text)
 }
 
 /* Copy a text of `part` to twice as many bytes by its two ends, and leave those in `ends`. */
-static inline void copy_ends(char *to, Span text, size_t part, uint64_t ends[2])
+static inline Py_ALWAYS_INLINE void copy_ends(char *to, Span text, size_t part, uint64_t ends[2])
 {
     for (size_t at = 0; at < sizeof *ends; at += part) {
         memcpy((char *)&ends[0] + at, text.at, part);

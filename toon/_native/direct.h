@@ -51,15 +51,18 @@ static inline const Kind *kind_of(Kinds *kinds, PyObject *value)
     return learn_kind(kinds, value);
 }
 
-/* Give a value's form, with no lookup for JSON's own types. */
-static inline Form class_form(Kinds *kinds, PyObject *value)
+static inline bool is_built_in(PyObject *value)
 {
     unsigned long built_in = Py_TPFLAGS_UNICODE_SUBCLASS | Py_TPFLAGS_LONG_SUBCLASS |
                              Py_TPFLAGS_DICT_SUBCLASS | Py_TPFLAGS_LIST_SUBCLASS |
                              Py_TPFLAGS_TUPLE_SUBCLASS;
-    if (Py_TYPE(value)->tp_flags & built_in || PyFloat_CheckExact(value) || value == Py_None)
-        return UNKNOWN;
-    return kind_of(kinds, value)->form;
+    return Py_TYPE(value)->tp_flags & built_in || PyFloat_CheckExact(value) || value == Py_None;
+}
+
+/* Give a value's form, with no lookup for JSON's own types. */
+static inline Form class_form(Kinds *kinds, PyObject *value)
+{
+    return is_built_in(value) ? UNKNOWN : kind_of(kinds, value)->form;
 }
 
 /* Python will meet the same error again, and knows the place. */

@@ -46,9 +46,9 @@ static bool open_styled(Writer *w, PyObject *const *style)
     return true;
 }
 
-static PyObject *finish(Writer *w, bool ok, Py_ssize_t offset)
+static PyObject *finish(Writer *w, bool ok)
 {
-    PyObject *text = ok && !PyErr_Occurred() ? text_from(w, offset) : NULL;
+    PyObject *text = ok && !PyErr_Occurred() ? text_of(w) : NULL;
     close_writer(w);
     return or_decline(text, Py_None);
 }
@@ -59,7 +59,7 @@ FUNCTION(encode)
     if (!(count == 5 || has_arguments(count, 4)) || !open_styled(&w, args + 1))
         return or_decline(NULL, Py_None);
     if (count == 5) open_kinds(&w.kinds, args[4]);
-    return finish(&w, write_document(&w, args[0]), 1);
+    return finish(&w, write_document(&w, args[0]));
 }
 
 FUNCTION(encode_marked)
@@ -68,7 +68,7 @@ FUNCTION(encode_marked)
     if (!has_arguments(count, 5) || !PyType_Check(args[4]) || !open_styled(&w, args + 1))
         return or_decline(NULL, Py_None);
     w.verbatim = (PyTypeObject *)args[4];
-    return finish(&w, write_document(&w, args[0]), 1);
+    return finish(&w, write_document(&w, args[0]));
 }
 
 FUNCTION(encode_elements)
@@ -83,7 +83,7 @@ FUNCTION(encode_elements)
     bool ok = held && (args[1] == Py_None ? write_items(&w, held, PyObject_Length(held), margin)
                                           : write_rows(&w, args[1], held, margin));
     Py_XDECREF(held);
-    return finish(&w, ok, 0);
+    return finish(&w, ok);
 }
 
 FUNCTION(encode_cells)
@@ -98,7 +98,7 @@ FUNCTION(encode_cells)
     for (Py_ssize_t at = 0; cells && next_item(held, &at, &value);) {
         w.at = w.start;
         bool ok = value == args[1] || write_scalar(&w, value, position);
-        PyObject *cell = ok ? text_from(&w, 0) : NULL;
+        PyObject *cell = ok ? text_of(&w) : NULL;
         if (!cell || PyList_Append(cells, cell) < 0) Py_CLEAR(cells);
         Py_XDECREF(cell);
     }
@@ -116,7 +116,7 @@ FUNCTION(encode_json)
     open_writer(&w, ',', 1, false);
     if (count == 4) open_kinds(&w.kinds, args[3]);
     w.escapes_separators = args[1] == Py_True;
-    return finish(&w, write_indented_json(&w, args[0], indent), 0);
+    return finish(&w, write_indented_json(&w, args[0], indent));
 }
 
 FUNCTION(check_plain)

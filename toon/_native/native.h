@@ -109,13 +109,13 @@ typedef struct {
     PyObject *containers[MAX_DEPTH];
 } Ancestors;
 
-/* Step into a container and hold it. Decline nesting past the limit, and a cycle. Every cycle
- * gets deep, so the usual depths need no search. */
+/* Step into a container and hold it. Decline nesting past the limit, and a cycle. A walk goes
+ * round a cycle again and again, so it soon meets the container that is half as deep. */
 static inline PyObject *enter(Ancestors *ancestors, PyObject *container)
 {
     if (ancestors->count == MAX_DEPTH) return NULL;
-    for (int i = 0; ancestors->count >= 8 && i < ancestors->count; i++)
-        if (ancestors->containers[i] == container) return NULL;
+    int half = (ancestors->count - 1) / 2;
+    if (ancestors->count && ancestors->containers[half] == container) return NULL;
     PyObject *held = hold(container);
     if (held) ancestors->containers[ancestors->count++] = container;
     return held;

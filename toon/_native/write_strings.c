@@ -75,32 +75,6 @@ static bool write_quoted(Writer *w, Span text, bool is_json, bool has_separators
     return write_escaped(w, text, is_json) && put_char(w, '"');
 }
 
-static inline bool skip_digits(Span *text)
-{
-    const char *start = text->at;
-    while (text->at < text->end && is_digit(*text->at)) text->at++;
-    return text->at > start;
-}
-
-static inline bool skip_either(Span *text, char one, char other)
-{
-    bool found = text->at < text->end && (*text->at == one || *text->at == other);
-    text->at += found;
-    return found;
-}
-
-static bool is_number_like(Span text)
-{
-    skip_either(&text, '+', '-');
-    if (!skip_digits(&text)) return false;
-    if (skip_either(&text, '.', '.') && !skip_digits(&text)) return false;
-    if (skip_either(&text, 'e', 'E')) {
-        skip_either(&text, '+', '-');
-        if (!skip_digits(&text)) return false;
-    }
-    return is_empty(text);
-}
-
 static inline bool bare_string(const Writer *w, Span text, unsigned kinds, int position)
 {
     if (is_empty(text)) return position & MAY_BE_EMPTY && !w->canonical;
@@ -111,9 +85,7 @@ static inline bool bare_string(const Writer *w, Span text, unsigned kinds, int p
     uint8_t first = (uint8_t)*text.at;
     if (first > '9') {
         if (position & NO_BOM && starts_with_bom(text)) return false;
-        if (text.end - text.at > 5) return true;
-        if (span_is(text, "[]")) return position & IS_CELL;
-        return !span_is(text, "true") && !span_is(text, "false") && !span_is(text, "null");
+        return span_is(text, "[]") ? position & IS_CELL : !is_literal(text);
     }
     if (first == ' ' || (first == '#' && position & NO_HASH)) return false;
     if (w->canonical && (first == '-' || first == '#')) return false;

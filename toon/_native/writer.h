@@ -35,7 +35,7 @@ typedef struct {
 /* buffer.c */
 void open_writer(Writer *w, char delimiter, Py_ssize_t indent, bool canonical);
 bool grow(Writer *w, Py_ssize_t more);
-PyObject *text_from(Writer *w, Py_ssize_t offset);
+PyObject *text_of(Writer *w);
 void close_writer(Writer *w);
 
 /* write_scalars.c */
