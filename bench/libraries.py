@@ -1,11 +1,14 @@
 """The libraries that are measured, each behind the same two calls."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
 OURS, OURS_PURE = "toon", "toon (pure)"
-NATIVE_PEERS = ("toons", "ctoon", "toony", "etoon")
+NATIVE_PEERS = ["toons", "ctoon", "toony", "etoon"]
+if sys.version_info >= (3, 13):
+    NATIVE_PEERS.append("msgspec-toon")
 PYTHON_PEER = "toon-format"
 JSON_LIBRARIES = ("json", "orjson")
 NAMES = (OURS, OURS_PURE, PYTHON_PEER, *NATIVE_PEERS, *JSON_LIBRARIES)
@@ -27,4 +30,6 @@ def load_library(name: str) -> Library:
         if not module.ACCELERATED:
             raise SystemExit("the accelerator is not loaded; build it, and unset TOON_PURE")
         module._native.use(name == OURS)
+    if name == "msgspec-toon":
+        return Library(module.encode, module.decode)
     return Library(module.dumps, getattr(module, "loads", None))
