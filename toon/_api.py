@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Unpack
 
 from toon import _native
 from toon._files import Readable, Writable, read_file, text_writer
@@ -13,6 +13,8 @@ from toon._options import (
     ObjectHook,
     Pack,
     PairsHook,
+    Reading,
+    Style,
     Width,
     read_options,
     write_options,
@@ -60,61 +62,26 @@ def _direct_form(kind: type) -> Any:
     return direct_form(kind)
 
 
-def iterencode(
-    obj: Any,
-    *,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
-) -> Iterator[str]:
-    """Yield the text of `dumps` in pieces, without holding all of it.
+def iterencode(obj: Any, **style: Unpack[Style]) -> Iterator[str]:
+    """Yield the text of `dumps` in pieces, without holding all of it. It takes the same options.
 
     >>> "".join(iterencode({"squares": (n * n for n in range(4))}))
     'squares[4]: 0,1,4,9'
     """
-    options = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
     from toon._steps import write_pieces
 
-    return write_pieces(obj, options)
+    return write_pieces(obj, write_options(**style))
 
 
-def dump(
-    obj: Any,
-    fp: Writable,
-    *,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
-) -> None:
-    """Write `obj` to a text or binary file as it is encoded.
+def dump(obj: Any, fp: Writable, **style: Unpack[Style]) -> None:
+    """Write `obj` to a text or binary file as it is encoded, with the options of `dumps`.
 
     >>> import sys
     >>> dump({"ok": True}, sys.stdout)
     ok: true
     """
-    options = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
-    from toon._steps import write_pieces
-
-    write = text_writer(fp)
-    for piece in write_pieces(obj, options):
+    pieces, write = iterencode(obj, **style), text_writer(fp)
+    for piece in pieces:
         write(piece)
 
 
@@ -159,71 +126,28 @@ def loads(
     return read(text, options, was_declined=was_tried)
 
 
-def load(
-    fp: Readable,
-    *,
-    strict: bool = True,
-    indent: Width = 2,
-    indent_size: Width = None,
-    unpack: bool | None = None,
-    parse_float: NumberHook = None,
-    parse_int: NumberHook = None,
-    object_hook: ObjectHook = None,
-    object_pairs_hook: PairsHook = None,
-    max_expansion: int | None = MAX_EXPANSION,
-) -> Any:
-    """Return the value of the TOON document in a text or binary file.
+def load(fp: Readable, **options: Unpack[Reading]) -> Any:
+    """Return the value of the TOON document in a text or binary file, as `loads` reads it.
 
     >>> import io
     >>> load(io.BytesIO(b"id: 7"))
     {'id': 7}
     """
-    options = read_options(
-        strict,
-        indent,
-        indent_size,
-        unpack,
-        parse_float,
-        parse_int,
-        object_hook,
-        object_pairs_hook,
-        max_expansion,
-    )
-    from toon._steps import read
-
-    return read(read_file(fp), options)
+    return loads(read_file(fp), **options)
 
 
 def iterrows(
     lines: Iterable[str] | Iterable[bytes],
     path: str | Sequence[str | int] | None = None,
-    *,
-    strict: bool = True,
-    indent: Width = 2,
-    indent_size: Width = None,
-    unpack: bool | None = None,
-    parse_float: NumberHook = None,
-    parse_int: NumberHook = None,
-    object_hook: ObjectHook = None,
-    object_pairs_hook: PairsHook = None,
-    max_expansion: int | None = MAX_EXPANSION,
+    **options: Unpack[Reading],
 ) -> Iterator[Any]:
     """Yield the elements of the root array, or of the array at `path`, as their lines arrive.
+
+    It takes the options of `loads`.
 
     >>> next(iterrows(["users[2]{id,name}:", "  1,Ada", "  2,Bo"], "users"))
     {'id': 1, 'name': 'Ada'}
     """
-    options = read_options(
-        strict,
-        indent,
-        indent_size,
-        unpack,
-        parse_float,
-        parse_int,
-        object_hook,
-        object_pairs_hook,
-        max_expansion,
-    )
     from toon._steps import read_rows
 
-    return read_rows(lines, path, options)
+    return read_rows(lines, path, read_options(**options))

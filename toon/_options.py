@@ -1,7 +1,7 @@
 """Options, checked once at the public edge, and the limits that no option changes."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from toon._errors import ToonError
 
@@ -20,6 +20,35 @@ ObjectHook: TypeAlias = Callable[[dict[str, Any]], Any] | None
 PairsHook: TypeAlias = Callable[[list[tuple[str, Any]]], Any] | None
 Pack: TypeAlias = bool | Literal["dense"]
 Width: TypeAlias = int | Literal["auto"] | None
+
+
+class Style(TypedDict, total=False):
+    """The options of `dumps`."""
+
+    delimiter: str | None
+    indent: int | None
+    indent_size: int | None
+    canonical: bool
+    pack: Pack
+    legend: bool | None
+    comment: str | None
+    spaced: bool
+    sort_keys: bool
+    default: Hook
+
+
+class Reading(TypedDict, total=False):
+    """The options of `loads`."""
+
+    strict: bool
+    indent: Width
+    indent_size: Width
+    unpack: bool | None
+    parse_float: NumberHook
+    parse_int: NumberHook
+    object_hook: ObjectHook
+    object_pairs_hook: PairsHook
+    max_expansion: int | None
 
 
 class WriteOptions(NamedTuple):

@@ -103,7 +103,7 @@ def read_rows(
 def _decoder(lines: "list[str] | LineStream", options: ReadOptions) -> "Decoder":
     from toon._codec import Decoder, is_signed
 
-    has_sign = is_signed(lines) if isinstance(lines, list) else lines.preview(is_signed)
+    has_sign = is_signed(lines if isinstance(lines, list) else lines.ahead())
     if options.unpack or (has_sign and options.unpack is None):
         from toon._packing import Unpacker
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO, StringIO
-from itertools import islice
+from itertools import islice, tee
 from typing import Any
 
 from toon._errors import Fault
@@ -49,20 +49,10 @@ class LineStream:
                 self.size -= sum(map(len, others))
             yield number, text
 
-    def preview(self, judge: Callable[[Iterable[str]], bool]) -> bool:
-        """Show `judge` as many of the first lines as it takes. They are then handed out again."""
-        seen: list[str] = []
-
-        def lines() -> Iterator[str]:
-            for text in self:
-                seen.append(text)
-                yield text
-
-        verdict = judge(lines())
-        self.waiting.extendleft(reversed(seen))
-        self.number -= len(seen)
-        self.size -= sum(map(len, seen))
-        return verdict
+    def ahead(self) -> "LineStream":
+        """Return a second stream of the lines to come. They are kept only as long as it is."""
+        twin, self.source = tee(self.source)
+        return LineStream(twin)
 
     def rows(self, read: Callable[[Any], Any], most: int | None) -> Iterator[Any]:
         """Yield what `read` makes of each raw line."""

@@ -1,8 +1,8 @@
 """Bytes to text, in the encodings that people save files in, as the bytes arrive."""
 
 import codecs
+import json
 import os
-import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,25 +11,12 @@ from itertools import chain
 from typing import TypeVar
 
 from toon._errors import ToonDecodeError, ToonError
+from toon._unicode import BOM
 
 T = TypeVar("T")
 MAX_SIZE = 1 << 30
 _CHUNK = 1 << 16
 _HEAD = 10_000
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-# Without a mark, the zero bytes of a first character in ASCII give the encoding away.
-_UNMARKED = {
-    rb"[^\0]\0\0\0": "utf-32-le",
-    rb"\0\0\0": "utf-32-be",
-    rb"[^\0]\0": "utf-16-le",
-    rb"\0[^\0]": "utf-16-be",
-}
 _ARCHIVES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"\x28\xb5\x2f\xfd": "zstd"}
 
 
@@ -96,17 +83,19 @@ class Source:
 
 def decoded(data: bytes, read_more: Callable[[], bytes] = bytes) -> Iterator[str]:
     """Yield a text in pieces, from its first four bytes or more and a way to get the rest."""
-    encoding, data = _encoding_of(data)
-    decode = codecs.getincrementaldecoder(encoding)().decode
+    for magic, kind in _ARCHIVES.items():
+        if data.startswith(magic):
+            raise ToonError(f"this is a {kind} archive, not text; unpack it first")
+    decode = codecs.getincrementaldecoder(json.detect_encoding(data))().decode
     line, column, is_last = 1, 1, False
     while True:
         try:
             text = decode(data, is_last)
         except UnicodeDecodeError as error:
-            good = error.object[: error.start].decode(encoding)
+            good = error.object[: error.start].decode(error.encoding).removeprefix(BOM)
             yield good
             raise ToonDecodeError(
-                f"byte 0x{error.object[error.start]:02X} is not valid {encoding[:6].upper()},"
+                f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding[:6].upper()},"
                 " so this is another encoding; save the file as UTF-8",
                 *_place_after(good, line, column),
             ) from None
@@ -116,17 +105,6 @@ def decoded(data: bytes, read_more: Callable[[], bytes] = bytes) -> Iterator[str
         line, column = _place_after(text, line, column)
         data = read_more()
         is_last = not data
-
-
-def _encoding_of(start: bytes) -> tuple[str, bytes]:
-    for magic, kind in _ARCHIVES.items():
-        if start.startswith(magic):
-            raise ToonError(f"this is a {kind} archive, not text; unpack it first")
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding, start.removeprefix(mark)
-    unmarked = (encoding for zeros, encoding in _UNMARKED.items() if re.match(zeros, start))
-    return next(unmarked, "utf-8"), start
 
 
 def _place_after(text: str, line: int, column: int) -> tuple[int, int]:
