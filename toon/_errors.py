@@ -87,18 +87,21 @@ class Fault(Exception):
     def on_line(self, number: int, source: str) -> ToonDecodeError:
         start = source.find(self.token) if self.token else -1
         column = start + self.offset if start >= 0 else len(source) - len(source.lstrip(" \t"))
-        error = ToonDecodeError(self.msg, number, column + 1, source)
+        return self.at(number, column + 1, source)
+
+    def at(self, line: int, column: int, source: str) -> ToonDecodeError:
+        error = ToonDecodeError(self.msg, line, column, source)
         error._cure = self.cure
         return error
 
 
-def error_at(msg: str, text: str, offset: int, first_line: int = 1) -> ToonDecodeError:
+def error_at(fault: Fault, text: str, offset: int, first_line: int = 1) -> ToonDecodeError:
     """Return the error for a character offset in a text of many lines."""
     start = text.rfind("\n", 0, offset) + 1
     end = text.find("\n", offset)
     source = text[start:] if end < 0 else text[start:end]
     line = first_line + text.count("\n", 0, start)
-    return ToonDecodeError(msg, line, offset - start + 1, source.removesuffix("\r"))
+    return fault.at(line, offset - start + 1, source.removesuffix("\r"))
 
 
 def printable(name: str) -> str:

@@ -139,17 +139,11 @@ class JsonReader:
                     cure = self.cure
                     self.decoder.parse_constant(token)
             except Fault as fault:
-                raise _error(fault.msg, text, found.start(), cure) from None
+                raise error_at(Fault(fault.msg, cure=cure), text, found.start()) from None
 
     def explain(self, error: json.JSONDecodeError) -> ToonDecodeError:
         msg, at, is_tolerable = _explain(error)
-        return _error(msg, error.doc, at, self.cure if is_tolerable else None)
-
-
-def _error(msg: str, text: str, at: int, cure: Cure | None) -> ToonDecodeError:
-    error = error_at(f"{msg}; {cure.value}" if cure else msg, text, at)
-    error._cure = cure
-    return error
+        return error_at(Fault(msg, cure=self.cure if is_tolerable else None), error.doc, at)
 
 
 def is_deeper(value: Any, levels: int) -> bool:

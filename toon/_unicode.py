@@ -15,7 +15,7 @@ def decode_utf8(data: bytes | bytearray | memoryview, first_line: int = 1) -> st
     except UnicodeDecodeError as error:
         offset = len(str(data[: error.start], "utf-8"))
         msg = f"byte 0x{data[error.start]:02X} is not valid UTF-8; save the text as UTF-8"
-        raise error_at(msg, str(data, "utf-8", "replace"), offset, first_line) from None
+        raise error_at(Fault(msg), str(data, "utf-8", "replace"), offset, first_line) from None
 
 
 def check_unicode(text: str) -> None:

@@ -59,9 +59,6 @@ class PlainDecoder(Decoder):
         self.line.depth, self.line.text, self.line.blank_above = depth + 1, text, 0
         return self.object(depth + 1, level)
 
-    def known_record_reader(self, header, level):
-        return self.record_reader(header, level)
-
 
 def outcome(decoder, text, strict):
     try:

@@ -4,7 +4,7 @@
 itself included. Arrays are generators, so that `iterrows` can hand on each element.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from toon import _native
@@ -39,7 +39,6 @@ class Decoder:
         self.expansion = Expansion(lines, options.max_expansion)
         self.read_elsewhere = 0  # Elements of a streamed array that passed this decoder by.
         self.known_headers: dict[str, Header] = {}
-        self.known_readers: dict[Hashable, Callable[[str], Any]] = {}
 
     def document(self) -> Any:
         try:
@@ -211,7 +210,7 @@ class Decoder:
         return self.object(depth + 1, level)
 
     def rows(self, header: Header, depth: int, level: int) -> Iterator[Any]:
-        record = self.known_record_reader(header, level + 1)
+        record = self.record_reader(header, level + 1)
         for text in self.body(header, depth, level, "row"):
             if ":" in text and not is_row(text, header.delimiter):
                 raise Fault(
@@ -222,7 +221,7 @@ class Decoder:
             self.advance()
 
     def entries(self, header: Header, depth: int, level: int) -> Iterator[tuple[str, Any]]:
-        record = self.known_record_reader(header, level + 1)
+        record = self.record_reader(header, level + 1)
         seen = set()
         for text in self.body(header, depth, level, "entry"):
             at = find_colon(text, 0)
@@ -252,15 +251,6 @@ class Decoder:
         self.close_scope(depth)
         if header.declared != f"{count}":
             self.wrong_count(header, count, noun, number, source)
-
-    def known_record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
-        """Small tables under one header repeat too, so their readers are kept."""
-        key = header.key, header.delimiter, header.fields, level
-        if not (reader := self.known_readers.get(key)):
-            reader = self.record_reader(header, level)
-            if len(self.known_readers) < 256:
-                self.known_readers[key] = reader
-        return reader
 
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         """Return the function that turns the text of one row into its object."""

@@ -4,7 +4,8 @@ A `margin` is a newline and the indentation after it. A `head` is the unwritten 
 a value, which ends in a margin, any hyphen, and any key. So every line brings its own newline.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -31,27 +32,13 @@ _FEW_ROWS = 16
 _PIECE = 4096  # Characters of an object's fields in one piece.
 
 
-class _Memo(dict[Any, str]):
-    """The first results of a function, which a subscript fetches faster than any call."""
-
-    def __init__(self, function: Callable[[Any], str]) -> None:
-        self.function = function
-
-    def __missing__(self, key: Any) -> str:
-        result = self.function(key)
-        if len(self) < 1024:
-            self[key] = result
-        return result
-
-
 class Encoder:
     def __init__(self, options: WriteOptions) -> None:
         self.options = options
         self.delimiter = options.delimiter
         self.canonical = options.canonical
         self.indent = " " * options.indent
-        self.keys = _Memo(lambda key: write_key(key, options.canonical))
-        self.counts = _Memo(lambda length: write_header(length, options.delimiter))
+        self.key = partial(write_key, canonical=True) if options.canonical else write_key
         self.scalars = ScalarWriter(options.delimiter, options.canonical)
 
     def document(self, value: Any) -> Iterator[str]:
@@ -89,16 +76,16 @@ class Encoder:
 
     def object(self, head: str, obj: dict[str, Any], margin: str) -> Iterator[str]:
         """Write the first field after `head`, and the others at `margin`."""
-        keys, write = self.keys, self.scalars.field_value
+        name, write = self.key, self.scalars.field_value
         lines = ""  # A piece passes through every generator above it, so short ones are joined.
         for key, value in obj.items():
             kind = type(value)
             if kind is int:
-                lines += f"{head}{keys[key]}: {value}"
+                lines += f"{head}{name(key)}: {value}"
             elif kind not in CONTAINERS:
-                lines += f"{head}{keys[key]}: {write(value)}"
+                lines += f"{head}{name(key)}: {write(value)}"
             elif not value:
-                lines += f"{head}{keys[key]}{':' if kind is dict else ': []'}"
+                lines += f"{head}{name(key)}{':' if kind is dict else ': []'}"
             else:
                 yield from self.field(lines + head, key, value, margin)
                 lines = ""
@@ -111,7 +98,7 @@ class Encoder:
 
     def field(self, head: str, key: str, value: Any, margin: str) -> Iterable[str]:
         """Write a field whose value is an array or an object, and not empty."""
-        head += self.keys[key]
+        head += self.key(key)
         if type(value) is not dict:
             return self.array(head, value, margin)
         if fields := keyed_fields(value):
@@ -131,7 +118,7 @@ class Encoder:
         cells = [*map(self.scalars.cell, values)]
         if not cells[0]:
             cells[0] = self.scalars.first_of(length, starts_line=False)("")
-        return f"{head}{self.counts[length]} {self.delimiter.join(cells)}"
+        return f"{head}{write_header(length, self.delimiter)} {self.delimiter.join(cells)}"
 
     def long_array(self, head: str, array: Any, margin: str, may_be_table: bool) -> Iterator[str]:
         if type(array) is Stream:
@@ -152,7 +139,7 @@ class Encoder:
             for batch in batches:
                 yield self.accelerated(batch, model, inner) or self.rows(batch, fields, inner)
         else:
-            yield head + self.counts[length]
+            yield head + write_header(length, self.delimiter)
             for batch in batches:
                 if text := self.accelerated(batch, None, inner):
                     yield text
@@ -186,7 +173,7 @@ class Encoder:
         for keys, records in zip(_batches(obj), _batches(obj.values()), strict=True):
             rows = self.row_texts(records, fields, starts_line=False)
             pairs = zip(keys, rows, strict=True)
-            yield "".join([f"{inner}{self.keys[key]}: {row}" for key, row in pairs])
+            yield "".join([f"{inner}{self.key(key)}: {row}" for key, row in pairs])
 
     def rows(self, records: Sequence[Any], fields: Fields, margin: str) -> str:
         return margin + margin.join(self.row_texts(records, fields, starts_line=True))

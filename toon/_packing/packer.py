@@ -7,7 +7,7 @@ from toon._codec import FREE_VALUES, write_document
 from toon._errors import ToonDecodeError
 from toon._estimate import estimate_tokens
 from toon._json import is_deeper, write_json
-from toon._options import ReadOptions, WriteOptions
+from toon._options import MAX_EXPANSION, ReadOptions, WriteOptions
 from toon._packing.census import Census
 from toon._packing.marks import free_sigil
 from toon._packing.names import with_names
@@ -80,11 +80,10 @@ def _dense(data: Any, as_json: str, options: WriteOptions) -> _Dense:
     writer = PlanWriter(options, sigil)
     plan, definitions, saving = with_names(plan, sigil)
     text = writer.dense(plan, definitions)
-    reading = ReadOptions(indent=options.indent, unpack=True)
     # A reader counts at most two values for each character of the JSON.
-    if 2 * len(as_json) > max(FREE_VALUES, (reading.max_expansion or 0) * len(text)):
+    if 2 * len(as_json) > max(FREE_VALUES, MAX_EXPANSION * len(text)):
         try:
-            Unpacker(text.split("\n"), reading).document()
+            Unpacker(text.split("\n"), ReadOptions(indent=options.indent, unpack=True)).document()
         except ToonDecodeError:
             return _Dense()
     return _Dense(text, gain + saving, saving + writer.saved_by_sharing)

@@ -1,7 +1,7 @@
 """Building a record from its cells, by the marks of its header."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from toon._codec import check_level
 from toon._errors import Fault, excerpt, plural
@@ -15,23 +15,11 @@ class Digits(str):
     """An integer that waits for the caller's hook, since a pattern may need its digits."""
 
 
-class Builder:
-    """`default` gives an empty cell's value; `count` is told of values that no cell spells out.
-
-    `join` makes a string from the parts of a pattern.
-    """
-
-    def __init__(
-        self,
-        dense: bool,
-        default: Callable[[Mark, int], Any],
-        count: Callable[[int], None],
-        join: Callable[[list[str]], str],
-    ) -> None:
-        self.dense = dense
-        self.default = default
-        self.count = count
-        self.join = join
+class Builder(NamedTuple):
+    dense: bool
+    default: Callable[[Mark, int], Any]  # It gives an empty cell's value.
+    charge: Callable[[int], None]  # It is told of values that no cell spells out.
+    join: Callable[[list[str]], str]  # It makes a string from the parts of a pattern.
 
     def record(self, marks: Sequence[Mark], cells: list[Any], shared: Any, level: int) -> Any:
         record = self.group(marks, cells[::-1], shared, level)
@@ -60,7 +48,7 @@ class Builder:
                 value = EMPTY
                 del cells[-mark.width :]
             else:
-                self.count(1)
+                self.charge(1)
                 value = self.group(mark.inner, cells, inner, level + 1)
             if value is not EMPTY:
                 record[_REST if mark.is_rest else mark.key] = value
@@ -87,7 +75,7 @@ class Builder:
             raise _no_rows(mark)
         if not all(each.optional for each in flat[len(row) :]):
             raise _no_rows(mark)
-        self.count(len(flat) - len(row))
+        self.charge(len(flat) - len(row))
         return self.record(mark.inner, row + [EMPTY] * (len(flat) - len(row)), shared, level)
 
     def shared_fields(
@@ -102,7 +90,7 @@ class Builder:
 
     def filled(self, template: Any, record: dict[str, Any]) -> Any:
         """Copy a shared value, with the record's own cells in its patterns."""
-        self.count(weight_of_text(template) if type(template) is str else 1)
+        self.charge(weight_of_text(template) if type(template) is str else 1)
         if type(template) is dict:
             return {key: self.filled(item, record) for key, item in template.items()}
         if type(template) is list:
@@ -110,7 +98,7 @@ class Builder:
         if type(template) is not str or len(parts := HOLE.split(template)) == 1:
             return template
         parts[1::2] = cells = [_text_at(record, path) for path in parts[1::2]]
-        self.count(sum(map(weight_of_text, cells)))
+        self.charge(sum(map(weight_of_text, cells)))
         return self.join(parts)
 
 

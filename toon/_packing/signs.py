@@ -7,8 +7,6 @@ from toon._syntax import Fields, end_of_key, read_header, read_key
 
 def looks_packed(line: str) -> bool:
     """Tell whether a line has a mark, where the packer would have put one."""
-    if "*" not in line and not line.endswith(("}:", "}:\r")):  # Most lines need no parsing.
-        return False
     text = line.strip(" \r").removeprefix("- ")
     if text.startswith(SWITCH):
         return True

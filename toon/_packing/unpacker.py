@@ -126,12 +126,8 @@ class Unpacker(Decoder):
 
     def records_after_shared(self, key: str, text: str) -> tuple[str, Header | str]:
         line = self.line
-        shared, depth, number, source = (
-            self.json_cell(text, 1),
-            line.depth,
-            line.number,
-            line.source,
-        )
+        shared = self.json_cell(text, 1)
+        depth, number, source = line.depth, line.number, line.source
         self.advance()
         if line.depth == depth != END and line.text.endswith(("}:", "]")):
             name, rest = super().split_field(line.text)
@@ -172,11 +168,6 @@ class Unpacker(Decoder):
         except ToonDecodeError as error:
             offset = error.column - 1 if text is token else 0
             raise Fault(f"in the JSON cell {excerpt(text)}: {error.msg}", token, offset) from None
-
-    def known_record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
-        if self.shared is None:
-            return super().known_record_reader(header, level)
-        return self.record_reader(header, level)
 
     def record_reader(self, header: Header, level: int) -> Callable[[str], Any]:
         if not (self.names or _has_marks(header.fields)):

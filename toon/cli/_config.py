@@ -1,6 +1,7 @@
 """Settings, each from the first of: a flag, the environment, the project, the user, a default."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +11,6 @@ from toon._formats import Format, check_format
 from toon._json import is_deeper
 from toon._options import MAX_DEPTH, TOO_DEEP, delimiter_character
 from toon.cli._console import UsageError
-from toon.cli._places import config_files, format_variable
 from toon.cli._source import decoded
 
 
@@ -59,7 +59,7 @@ def checked(key: str, setting: Setting) -> Any:
 class Config:
     def __init__(self, app: str) -> None:
         self.app = app
-        self.variable = format_variable(app)
+        self.variable = re.sub(r"\W", "_", app).upper() + "_FORMAT"
 
     def find(self, key: str, flag: str | None, default: str | None) -> Setting:
         """Return a setting unchecked. The files are read only if it comes to them."""
@@ -74,7 +74,8 @@ class Config:
 
     @cached_property
     def files(self) -> dict[str, dict[str, Any]]:
-        return {path: read_settings(path) for path in config_files(self.app)}
+        ranked = project_file(self.app), global_file(self.app)
+        return {path: read_settings(path) for path in ranked if os.path.isfile(path)}
 
     def likely_mistakes(self) -> Iterator[str]:
         """A file may hold an app's own settings, so only near misses are reported."""
@@ -89,6 +90,25 @@ class Config:
             for key in data.keys() - {"output"}:
                 if key in CHECKS or get_close_matches(key, ["output"], 1, 0.8):
                     yield f"{path}: {key} has no effect; settings go under [output]"
+
+
+def project_file(app: str) -> str:
+    """Return the nearest file upward, or where a new one would go."""
+    name = os.path.join(f".{app}", "config.toml")
+    try:
+        here = folder = os.getcwd()
+    except FileNotFoundError:
+        return name
+    while not os.path.isfile(os.path.join(folder, name)):
+        if folder == os.path.dirname(folder):
+            return os.path.join(here, name)
+        folder = os.path.dirname(folder)
+    return os.path.join(folder, name)
+
+
+def global_file(app: str) -> str:
+    folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return os.path.join(folder, app, "config.toml")
 
 
 def read_config(path: str) -> tuple[str, dict[str, Any]]:

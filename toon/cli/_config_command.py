@@ -4,11 +4,18 @@ import argparse
 import os
 
 from toon._prompt import ESTIMATE
-from toon.cli._config import CHECKS, Config, Setting, checked, read_settings
+from toon.cli._config import (
+    CHECKS,
+    Config,
+    Setting,
+    checked,
+    global_file,
+    project_file,
+    read_settings,
+)
 from toon.cli._config_edit import set_value
 from toon.cli._console import Console, Level
 from toon.cli._files import output_to
-from toon.cli._places import global_file, project_file
 
 _DEFAULTS = {"format": "toon", "delimiter": "comma", "tokenizer": ESTIMATE}
 

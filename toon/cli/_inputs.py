@@ -59,11 +59,11 @@ def read_toon(
 ) -> Any:
     """Return the document, or what is at `path`: as an iterator over its rows, if it can be."""
     text = source.whole() if path is None else None
-    start, lines = peek(split_lines(source if text is None else _pieces(text)), 1, _is_content)
+    start, lines = peek(split_lines(source if text is None else _pieces(text)), _is_content)
     options["indent"], lines = _width(lines, indent, options["strict"])
     if options["unpack"] is None and (text is None or may_be_packed(text)):
         text, lines = None, _without_unsigned_marks(lines)
-    if path is not None and (path or (start and opens_root_array(start[0]))):
+    if path is not None and (path or opens_root_array(start)):
         from toon._paths import NoArray
 
         rows = toon.iterrows(source.one_by_one(lines), path, parse_float=read_exact, **options)
@@ -72,7 +72,7 @@ def read_toon(
         except NoArray as error:
             return error.value
     value = toon.loads(text or "\n".join(lines), parse_float=read_exact, **options)
-    if type(value) is str and start[0][0] in "[{":
+    if type(value) is str and start[0] in "[{":
         warn("as TOON, this input is one string; if it is JSON, leave out -d or pass -e")
     return value
 
@@ -85,8 +85,8 @@ def _pieces(text: str) -> Iterator[str]:
 def _width(lines: Iterator[str], indent: int | None, strict: bool) -> tuple[Any, Iterator[str]]:
     """--indent is the width of the input too, unless the input cannot have that width."""
     if indent:
-        found, lines = peek(lines, 1, lambda line: line[:1] == " " and _is_content(line))
-        spaces = len(found[0]) - len(found[0].lstrip(" ")) if found else indent
+        found, lines = peek(lines, lambda line: line[:1] == " " and _is_content(line))
+        spaces = len(found) - len(found.lstrip(" ")) if found else indent
         if spaces % indent == 0 or (spaces > indent and not strict):
             return indent, lines
     return "auto", lines

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 from math import inf
 from typing import Any
 
-from toon._errors import Cure, ToonDecodeError
+from toon._errors import Cure, Fault, ToonDecodeError, cause_and_cure
 from toon._json import JsonReader
 from toon._numbers import read_exact
 from toon._options import MAX_DEPTH
@@ -125,9 +125,8 @@ class JsonStream:
         """Move an error from the text at hand to the whole input."""
         shift = self.column if error.line == 1 else 0
         source = "" if shift else error.source
-        moved = ToonDecodeError(error.msg, error.line + self.line - 1, error.column + shift, source)
-        moved._cure = error._cure
-        return moved
+        cause, cure = cause_and_cure(error)
+        return Fault(cause, cure=cure).at(error.line + self.line - 1, error.column + shift, source)
 
 
 def _is_one_line(text: str) -> bool:

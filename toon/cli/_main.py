@@ -24,10 +24,8 @@ _PROGRESS_BYTES = 8_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if (
-        argv is None
-    ):  # The process is ours. The collector need not search its modules, even at exit.
-        gc.freeze()
+    if argv is None:
+        gc.freeze()  # The process is ours. The collector need not search its modules, even at exit.
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         if words[:1] == ["config"]:
@@ -165,14 +163,12 @@ def _read(
         reply = read_reply(source)
         for repair in [] if console.asked_for_quiet else reply.repairs:
             console.show(f"toon: repaired {repair}")
-        data = reply.value
-    elif decoding:
+        return reply.value
+    if decoding:
         options = {"strict": strict, "unpack": args.unpack, "max_expansion": args.max_expansion}
         return read_toon(source, streamed, args.indent, warn, **options)
-    else:
-        by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
-        data = read_json(source, strict, warn, is_jsonl=args.jsonl or by_name)
-    return data
+    by_name = (args.file or "").lower().endswith((".jsonl", ".ndjson"))
+    return read_json(source, strict, warn, is_jsonl=args.jsonl or by_name)
 
 
 def _between_reads(console: Console) -> Callable[[int], None]:

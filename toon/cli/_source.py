@@ -7,7 +7,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from io import BufferedIOBase
-from itertools import chain
+from itertools import tee
 from typing import TypeVar
 
 from toon._errors import ToonDecodeError, ToonError
@@ -131,15 +131,7 @@ def _with_line_feeds(text: str) -> str:
     return text if "\n" in text else text.replace("\r", "\n")
 
 
-def peek(
-    lines: Iterator[str], count: int, is_wanted: Callable[[str], bool]
-) -> tuple[list[str], Iterator[str]]:
-    """Return the first lines that are wanted, and all lines."""
-    read, found = [], []
-    for line in lines:
-        read.append(line)
-        if is_wanted(line):
-            found.append(line)
-            if len(found) == count:
-                break
-    return found, chain(read, lines)
+def peek(lines: Iterator[str], is_wanted: Callable[[str], bool]) -> tuple[str, Iterator[str]]:
+    """Return the first line that is wanted, or "", and all lines."""
+    ahead, lines = tee(lines)
+    return next(filter(is_wanted, ahead), ""), lines
