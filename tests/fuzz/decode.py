@@ -1,5 +1,6 @@
 """Fuzz the native decoder, with the Python one as the oracle. `run` builds and starts this."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -37,11 +38,13 @@ def check(data: bytes) -> None:
     text = data.decode(errors="surrogateescape")
     for indent in (2, "auto"):
         try:
-            expected = toon.loads(text, indent=indent)
+            expected = toon.loads(text, indent=indent, unpack=False)
         except toon.ToonDecodeError:
             expected = NotImplemented
-        value = _speedups.decode(text, indent, 20, None, None, None)
-        assert repr(value) == repr(expected), (value, expected)
+        value = _speedups.decode(text, indent, 20, None, None, False)
+        # C leaves to Python any first line that may be JSON, and a few of those are not.
+        is_left = value is NotImplemented and re.search(r'(?m)^\ufeff?[\[{][^":]*\]\{[^":]*"', text)
+        assert is_left or repr(value) == repr(expected), (value, expected)
         if value is not NotImplemented:
             assert _speedups.encode(value, None, 2, False) == toon.dumps(value)
     for delimiter in ",\t|":
