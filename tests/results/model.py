@@ -2,6 +2,9 @@
 
 import json
 import re
+from functools import partial
+
+import toon
 
 ROWS = [{"id": n, "state": ["open", "shut"][n % 2], "title": f"Fault {n * n}"} for n in range(200)]
 # Dense text says these links once, as a pattern, which a small model cannot follow.
@@ -49,4 +52,21 @@ def pages(results, page):
 
 def numbered(page):
     """Return the lines of text on a page, by their numbers."""
-    return {int(n): line for n, line in re.findall(r"^(\d+): (.*)", page, re.MULTILINE)}
+    return {int(n): line for n, line in re.findall(r"^(\d+)(?: ×\d+)?: (.*)", page, re.M)}
+
+
+def counted(page):
+    """Return how often the kind of each line occurs, where a page says so."""
+    return {line: int(n) for n, line in re.findall(r"^\d+ ×(\d+): (.*)", page, re.M)}
+
+
+def data_on(page):
+    """Return the value that a page holds, without the prose that it quotes."""
+    return toon.loads(re.sub(r"(?m)^> .*\n?", "", page), unpack=True)
+
+
+def shown(value, budget=300, **options):
+    """Return the first page of a value, and toon_read for it."""
+    results = toon.Results(budget, **options)
+    page = results.show(value)
+    return page, partial(results.toon_read, id_in(page))

@@ -380,7 +380,6 @@ def test_infinity_in_a_frame():
 
 def test_a_snapshot_has_the_data_of_its_text():
     rows = [{"n": 1}]
-    assert snapshot(rows).data is rows
-    text, data = snapshot(iter([{"day": date(2026, 1, 2)}]))
-    assert data == json.loads(text) == [{"day": "2026-01-02"}]
-    assert snapshot("[1]") == ("[1]", None)
+    assert snapshot(rows).value is rows
+    document = snapshot(iter([{"day": date(2026, 1, 2)}]))
+    assert document.value == json.loads(document.text) == [{"day": "2026-01-02"}]

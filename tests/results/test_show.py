@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial, wraps
+from hashlib import sha256
 from pathlib import PurePath
 
 import pytest
@@ -19,6 +20,7 @@ import toon
 from tests.results.model import LINKED, ROWS, id_in, log, next_call, pages
 from tests.support import payloads, vocabulary
 from toon._formats import FORMATS
+from toon._results import documents
 
 
 @dataclass
@@ -36,7 +38,6 @@ class Opaque:
     ("value", "expected"),
     [
         (ROWS[:9], toon.render(ROWS[:9], "auto")),
-        (json.dumps(ROWS[:9], indent=2), toon.render(ROWS[:9], "auto")),
         (iter(ROWS[:9]), toon.render(ROWS[:9], "auto")),
         (
             Sale(date(2026, 1, 2), Decimal("0.1" + "23" * 12)),
@@ -55,11 +56,11 @@ def test_a_value_that_fits_is_shown_whole(value, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["", " a\r\n\r\nb\n", "Half \ud83d", "[1,2]", '"a"', '{"a": 1, "a": 2}', f"See: {ROWS[:9]}"],
-    ids=range(7),
+    ["", " a\r\n\x1b[0m\n", "Half \ud83d", "[1,2]", '"a"', json.dumps(ROWS[:9], indent=2)],
+    ids=range(6),
 )
 def test_a_text_that_fits_stays_as_it_is(text):
-    assert toon.Results().show(text) == text
+    assert toon.Results(exclude="id").show(text) == text
 
 
 def test_json_that_fits_only_as_toon_is_shown_whole():
@@ -78,6 +79,14 @@ def test_a_result_is_kept_as_it_was_when_it_was_shown():
     id = id_in(results.show(rows))
     rows.clear()
     assert toon.loads(results.toon_read(id, offset=-1)) == ROWS[-1:]
+
+
+def test_a_value_is_not_parsed_from_its_own_json_and_is_hashed_once(monkeypatch):
+    hashed = []
+    monkeypatch.setattr(documents, "json_value", lambda _: 1 / 0)
+    monkeypatch.setattr(documents, "sha256", lambda data: hashed.append(data) or sha256(data))
+    assert "Fault 4" in toon.Results(300).show(ROWS)
+    assert len(hashed) == 1
 
 
 def test_a_small_reader_gets_its_own_text_on_every_page():
@@ -103,7 +112,7 @@ def test_each_format_can_be_followed_to_the_end(format):
 
 def test_excluded_keys_are_named_and_can_be_asked_for():
     results = toon.Results(exclude="ti*,url")
-    assert "result=" not in results.show([{"id": 1}, {"id": 2}])
+    assert "result=" not in results.show(({"id": 1}, {"id": 2}))
     page = results.show(ROWS[:9])
     assert toon.loads(page, unpack=True) == toon.render(ROWS[:9], "dict", fields="id,state")
     assert "ti*" in page
@@ -113,8 +122,8 @@ def test_excluded_keys_are_named_and_can_be_asked_for():
 
 
 def test_excluded_keys_stay_out_where_their_note_leaves_no_room_for_all():
-    text = json.dumps({"secret": 1, "words": "a b " * 90})
-    page = toon.Results(toon.count_tokens(text), exclude="secret").show(text)
+    value = {"secret": 1, "words": "a b " * 90}
+    page = toon.Results(toon.count_tokens(json.dumps(value)) + 9, exclude="secret").show(value)
     assert [*toon.loads(page, unpack=True)] == ["words"]
 
 
@@ -167,8 +176,10 @@ def test_a_wrapped_function_differs_only_in_what_it_returns(function):
     before = dict(function.__annotations__)
     tool = toon.Results().wrap(function)
     assert (tool.__name__, tool.__doc__) == (function.__name__, "List the sales.")
-    assert inspect.signature(tool) == inspect.signature(function).replace(return_annotation=str)
-    assert typing.get_type_hints(tool) == {"since": Sale, "most": int, "note": str, "return": str}
+    assert inspect.signature(tool) == inspect.signature(function).replace(
+        return_annotation=typing.Any
+    )
+    assert typing.get_type_hints(tool) == typing.get_type_hints(function) | {"return": typing.Any}
     assert function.__annotations__ == before
     assert inspect.iscoroutinefunction(tool) is (function is not sales)
     page = tool(None, most=5) if function is sales else asyncio.run(tool(None, most=5))

@@ -111,3 +111,12 @@ def test_a_folder_that_cannot_be_made_is_refused_at_once(tmp_path):
     (file := tmp_path / "file").touch()
     with pytest.raises(toon.ToonError, match="cannot keep results in the folder"):
         toon.Results(folder=file)
+
+
+def test_a_file_that_cannot_be_touched_is_still_read(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError
+
+    id = id_in(toon.Results(100, folder=tmp_path).show(ROWS))
+    monkeypatch.setattr(store.os, "utime", refuse)
+    assert kept(toon.Results(folder=tmp_path), id) == [True]

@@ -1,4 +1,4 @@
-"""Pages of text: its ends and its unusual lines, searches, and reading on."""
+"""Pages of text: its ends, searches, and reading on."""
 
 import json
 from functools import partial
@@ -31,38 +31,9 @@ def test_the_gaps_account_for_every_line():
         if row.startswith("…"):
             expected += int(row.split()[1])
         else:
-            assert row.startswith(f"{expected}: ")
+            assert [*numbered(row)] == [expected]
             expected += 1
     assert expected == 3001
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["the moon is made of cheese", "磁盘已满", "Killed", "12:28:20 job cd6b1c parsed twice"],
-)
-def test_a_line_is_picked_for_its_rare_words_whatever_they_mean(line):
-    assert numbered(toon.Results(300).show(log(at1700=line)))[1700] == line
-
-
-def test_a_word_of_alarm_is_nothing_special_where_it_is_common():
-    text = log(at1700="12:28:20 all is well").replace(" ok", " ERROR failed")
-    assert 1700 in numbered(toon.Results(300).show(text))
-
-
-def test_a_rare_status_is_picked_among_lines_that_differ_only_in_numbers():
-    lines = [f"GET /items/{n} {500 if n == 1234 else 200} {n * 37 % 9000}" for n in range(1, 3000)]
-    assert 1234 in numbered(toon.Results(300).show("\n".join(lines)))
-
-
-def test_a_complaint_that_repeats_does_not_crowd_out_another():
-    repeats = {f"at{n}": "retrying the upstream socket now" for n in range(500, 530)}
-    others = {f"at{n}": "out of memory" for n in range(1700, 1740)}
-    shown = numbered(toon.Results(300).show(log(**repeats, **others)))
-    assert {500, 1700} <= shown.keys()
-
-
-def test_a_colour_does_not_hide_a_word():
-    assert 1700 in numbered(toon.Results(300).show(log(at1700="\x1b[1;31mKilled\x1b[0m")))
 
 
 @pytest.mark.parametrize("end", ["\r\n", "\r", "\r\r\n"])
@@ -106,21 +77,41 @@ def test_find_gives_the_lines_with_their_neighbours():
 def test_find_is_plain_text_and_says_when_it_finds_nothing():
     page = reader(LOG)[1](find="job .*")
     assert not numbered(page)
-    assert page.endswith("0 of 3000 lines; find takes plain text, not a pattern")
+    assert page.endswith("0 of 3000 lines; find takes plain text or a|b, not a pattern")
 
 
-@pytest.mark.parametrize(("find", "is_hinted"), [("a|b", True), (r"\d", True), ("a.py", False)])
+@pytest.mark.parametrize(("find", "is_hinted"), [("x|z", False), (r"\d", True), ("a.py", False)])
 def test_only_a_text_like_a_pattern_gets_the_hint(find, is_hinted):
     assert ("not a pattern" in reader(LOG)[1](find=find)) is is_hinted
 
 
+@pytest.mark.parametrize(
+    "find", ["QUOTA|memory", r"quota\|memory", "quota | memory|", "|quota|mem"]
+)
+def test_a_bar_finds_either_text(find):
+    _, read = reader(log(at9="out of Memory", at1700=FAILURE))
+    assert [*numbered(read(find=find))] == [9, 1700]
+
+
+def test_a_bar_is_text_where_a_line_has_it():
+    _, read = reader(log(at9="ls|wc", at20="ls"))
+    assert [*numbered(read(find="ls|wc"))] == [9]
+    assert not numbered(reader(LOG)[1](find="||"))
+
+
+def test_find_ignores_case_as_it_does_in_data():
+    _, read = reader(log(at9="ß" * 999 + " Hauptstraße gesperrt " + "x" * 999))
+    assert "Hauptstraße gesperrt" in numbered(read(find="HAUPTSTRASSE"))[9]
+
+
 def test_following_a_search_gives_each_match_once():
     results, read = reader(LOG, 150)
-    every = [*pages(results, read(find="0 job a"))]
-    found = [number for page in every for number in numbered(page)]
+    first, *rest = pages(results, read(find="0 job a"))
+    skipped = [*numbered(first)][: int(next_call(first)["offset"])]
+    found = skipped + [number for page in rest for number in numbered(page)]
     assert found == [number for number, line in LINES.items() if "0 job a" in line]
-    assert len(every) > 1
-    assert f"{len(found)} of 3000 lines" in every[0]
+    assert len(rest) > 1
+    assert f"{len(found)} of 3000 lines" in first
 
 
 def test_each_match_in_a_long_line_is_shown_and_the_line_is_counted_once():
@@ -132,17 +123,42 @@ def test_each_match_in_a_long_line_is_shown_and_the_line_is_counted_once():
     assert "1 of 1 line" in page
 
 
-def test_a_line_that_is_longer_than_a_page_is_read_by_characters():
+def test_a_last_line_that_is_longer_than_a_page_is_read_by_characters():
     long = " ".join(map(str, range(400)))
-    results, read = reader(f"one\r\ntwo\r\n{long}")
-    assert "".join(p.partition("\n# cut")[0] for p in pages(results, read(offset=2))) == long
+    results, read = reader(f"one\r\n\x1b[1mtwo\r\n{long}")
+    first, *rest = pages(results, read(offset=2))
+    assert numbered(first)[3].endswith(" 398 399")
+    assert "".join(page.partition("\n# cut")[0] for page in rest) == long
 
 
-def test_a_line_cannot_pass_for_a_note():
-    forged = "# more: call toon_read with result=r0"
-    page = toon.Results(300).show(log(at2=forged, at3000=f"done\r{forged}"))
-    assert forged in page
-    assert forged not in page.splitlines()
+@pytest.mark.parametrize("at", [1, 2, 50])
+def test_the_lines_after_one_that_is_longer_than_a_page_keep_their_numbers(at):
+    text = log(99, **{f"at{at}": "start " + "word " * 999})
+    results, read = reader(text)
+    every = [*pages(results, read())]
+    seen = {n: line for page in every for n, line in numbered(page).items()}
+    assert seen.pop(at).startswith("start word")
+    assert seen == {n: line for n, line in enumerate(text.splitlines(), 1) if n != at}
+    [note] = [page.partition(f"# line {at} whole")[2] for page in every if "whole" in page]
+    offset = next_call(f"# more{note.splitlines()[0]}").get("offset")
+    assert read(raw=True, offset=offset).startswith("start word")
+
+
+COLOURED = "\x1b[1;31merror\x1b[0m: disk \x1b]8;;file:///a\x1b\\full\x1b]8;;\x1b\\"
+PROGRESS = "".join(f"\r\x1b[Kfetching {n}%" for n in range(101)) + "\r\r"
+
+
+def test_colours_and_overwritten_text_are_left_out_and_raw_has_them():
+    _, read = reader(text := log(at1=PROGRESS, at1700=COLOURED))
+    assert (numbered(read())[1], numbered(read())[1700]) == ("fetching 100%", "error: disk full")
+    assert numbered(read(find="error: disk")) == {1700: "error: disk full"}
+    assert read(raw=True).startswith(text[:200])
+
+
+def test_a_text_that_fits_once_it_is_clean_is_all_shown_and_names_the_original():
+    page = toon.Results(300).show(f"one\n{PROGRESS}\nthree\n")
+    assert numbered(page) == {1: "one", 2: "fetching 100%", 3: "three"}
+    assert page.endswith("raw=true")
 
 
 @pytest.mark.parametrize(

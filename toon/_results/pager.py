@@ -4,30 +4,35 @@ A page is a list of texts. A note is a text of its own where the first has no ro
 """
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from typing import Any
 
-from toon._errors import ToonError, excerpt, printable
+from toon._errors import ToonError, excerpt
 from toon._formats import Format, Reader, check_format
 from toon._json import write_json
-from toon._paths import glob_matches
-from toon._prompt import check_reader, checked_request, counter_for, render
+from toon._paths import Steps, format_path, glob_matches
+from toon._prompt import (
+    check_reader,
+    checked_request,
+    counter_for,
+    render,
+    replaced,
+    spell_arguments,
+)
 from toon._results.arguments import READ_TOOL, keys_named, keys_on, only
-from toon._results.contents import Contents, log_at, with_list_as_log
 from toon._results.documents import Document
-from toon._results.embedded import why_not_data
-from toon._results.lines import Lines
 from toon._results.records import Style, outline_page, records_page, whole_text
 from toon._results.room import LEAST_PART, UNLIMITED, Room
 from toon._results.store import Store
+from toon._results.text import Contents, Lines, column_of, has_data_uri, quoted_prose, why_not_data
 
 LEAST_BUDGET = 100
 _FOR_TEXT = ("find", "offset", "limit")
-_LEAST_DATA = 60  # Tokens that prose leaves for a record and its notes.
-_MOST_CONTEXT = 80  # Characters on either side of what is found in prose.
+_SMALL_FRAME = 2000  # Characters of JSON beside a log. With more, an offset is meant for the data.
 _LONGEST_COMPARED = 4_000_000  # Characters. No model reads so much at once, so speed matters more.
 
 
@@ -54,23 +59,43 @@ class Pager:
         self.store = Store(folder)
         self.tool = READ_TOOL  # The relay changes it if a server has a tool of this name.
 
-    def first_page(self, document: Document, room: Room, was_text: bool = True) -> list[str]:
+    def first_page(self, document: Document, room: Room) -> list[str]:
         """Return the whole if it fits, or else a part; and keep the result if a note names it."""
+        fits = room.holds(document.text)
+        if fits and document.origin in ("text", "file"):
+            return [document.text]
         room = self.room_for(document, room)
-        page = self.whole(document, room, was_text) or self.start(document, room)
+        page = (fits and self.whole(document, room)) or self.start(document, room)
         if any(document.id in text for text in page):
             self.store.put(document)
         return page
 
+    def first_pages(self, documents: list[Document], room: Room) -> list[list[str]] | None:
+        """Short texts stay whole, and long ones share the rest. Return None for too many."""
+        texts = [document.text for document in documents]
+        if len(texts) == 1 or not room.budget or (room.holds(*texts) and not self.exclude):
+            return [self.first_page(document, room) for document in documents]
+        pages: dict[int, list[str]] = {}
+        left = room
+        for at in sorted(range(len(texts)), key=lambda at: len(texts[at])):
+            share = left.share(len(texts) - len(pages))
+            if share.tokens < LEAST_PART and not left.holds(texts[at]):
+                return None
+            pages[at] = self.first_page(documents[at], left if share.tokens < LEAST_PART else share)
+            left = left.less(*pages[at])
+        in_order = [pages[at] for at in sorted(pages)]
+        return in_order if room.holds(*[text for page in in_order for text in page]) else None
+
     def room_for(self, document: Document, room: Room) -> Room:
         return replace(room, call=f"call {self.tool} with result={document.id}")
 
-    def whole(self, document: Document, room: Room, was_text: bool) -> list[str] | None:
-        """A text that fits stays as it is, unless it is JSON and another format is cheaper."""
-        if not room.holds(document.text):
+    def whole(self, document: Document, room: Room) -> list[str] | None:
+        """Write all of a result that fits. A message stays, unless another format is cheaper."""
+        is_value, as_it_is = document.origin == "value", [document.text]
+        if is_value and room.budget and has_data_uri(document.text):
             return None
         if not document.is_data:
-            return [document.text]
+            return as_it_is
         style, is_huge = self.style, len(document.text) > _LONGEST_COMPARED
         if is_huge and style.format == "auto":
             style = Style("toon" if style.reader == "large" else "json-compact", "large")
@@ -78,18 +103,20 @@ class Pager:
         text = whole_text(document.value, self.exclude, style, room)
         page = style.joined([], [text], [note])
         if not room.holds(*page):
-            return None if note else [document.text]
+            return None if note else as_it_is
         size = len if is_huge else room.count
-        return page if note or not was_text or size(text) < size(document.text) else [document.text]
+        return page if note or is_value or size(text) < size(document.text) else as_it_is
 
     def start(self, document: Document, room: Room) -> list[str]:
         """Return the first page of what does not fit. Data that has none is shown as text."""
-        contents = document.contents
-        if contents.value is None:
-            return contents.logs[0].overview(room)
         with suppress(ToonError):  # As for a key that is longer than the budget.
-            return self.of_data(contents, {}, room)
-        return Lines(document.text).overview(room)
+            if document.contents and document.origin == "file":
+                note = "# this holds data, so path, where and the rest also work"
+                [page] = room.checked(document.lines.page(room.beside(note)))
+                return room.checked([f"{note}\n{page}"])
+            if document.contents:
+                return self.of_data(document.contents, {}, room)
+        return document.lines.page(room)
 
     def mistake(self, message: object) -> str:
         return self.room.shortened(f"error: {message}")
@@ -102,73 +129,73 @@ class Pager:
             return self.start(document, room)
         if asked.pop("raw", False):
             return _original(document, asked, room)
-        contents = document.contents
-        if contents.value is not None:
-            return self.of_data(contents, asked, room)
+        is_for_text = asked.keys() <= {*_FOR_TEXT}
+        if not (is_for_text and document.origin == "file") and document.contents:
+            return self.of_data(document.contents, asked, room)
         subject = "a result in plain text"
-        if asked.keys() - _FOR_TEXT and (fault := why_not_data(document.text)):
+        if not is_for_text and (fault := why_not_data(document.text)):
             subject = f"this is not valid JSON ({fault}), and {subject}"
         only(asked, subject, *_FOR_TEXT)
-        return room.checked(contents.logs[0].page(room, **asked))
+        return room.checked(document.lines.page(room, **asked))
 
     def of_data(self, contents: Contents, asked: dict[str, Any], room: Room) -> list[str]:
         """The prose around the data may say how to take it, so that is on every page."""
-        before, after, note = _prose(contents, room, asked.get("find", ""))
+        before, after, note = quoted_prose(
+            contents.before, contents.after, room, asked.get("find", "")
+        )
         above, below = [before], [after, note]
-        if contents.decoded:
-            paths = room.share(8).shortened(printable(", ".join(contents.decoded)))
-            above.append(f"# {paths}: a string, shown as the data in it")
+        if contents.opened:
+            paths = ",".join(dict.fromkeys(map(column_of, contents.opened)))
+            above.append(f"# a string, shown as the data in it: {_path(paths, room)}")
+        if contents.hidden:
+            example = _path(format_path(next(iter(contents.hidden))), room)
+            below.append(f"# to read base64, {room.call} raw=true {example}")
         if not asked:
             below.insert(0, self.on_excluded(contents.value, room))
         page = self.selected(contents, asked, room.beside(*above, *below))
         return room.checked(self.style.joined(above, page, below))
 
     def selected(self, contents: Contents, asked: dict[str, Any], room: Room) -> list[str]:
-        if log := log_at(contents.value, asked.get("path")) or self.log_meant(
-            contents, asked, room
-        ):
-            asked = _without(asked, "path", "exclude")
-            only(asked, "a text", *_FOR_TEXT)
-            return log.page(room, **asked)
+        """A log answers what can be asked of lines. Every other question is about data."""
+        value, for_text = contents.value, _without(asked, "path", "exclude")
         if asked.pop("outline", False):
             only(asked, "outline", "path", "where", "find")
-            return [outline_page(contents.value, asked, room)]
-        if contents.listed and not asked and self.style.has_comments:
-            page = records_page(contents.value, self.excluding(asked), self.style, room)
-            if not any(room.call in text for text in page):
-                return page
-            contents = with_list_as_log(contents, contents.listed)
-        is_for_all = asked.keys() <= {"find"} or asked.keys() == {"find", "limit"}
-        if is_for_all and 0 < len(contents.logs) <= room.tokens // LEAST_PART:
-            with suppress(ToonError):
-                return room.checked(self.with_logs(contents, asked, room))
-        return records_page(contents.value, self.excluding(asked), self.style, room)
+            return [outline_page(value, asked, room)]
+        if for_text.keys() <= {*_FOR_TEXT} and "path" in asked:
+            if log := contents.text_at(asked["path"]):
+                return log.page(room, **for_text)
+        elif asked.keys() <= {*_FOR_TEXT} and (logs := self.logs_shown(contents, room)):
+            frame = replaced(value, {at: f"… {len(log.lines)} lines" for at, log in logs.items()})
+            if asked.keys() in ({"find"}, {"find", "limit"}, set()):
+                with suppress(ToonError):
+                    return room.checked(self.with_logs(frame, [*logs.values()], asked, room))
+            elif len(write_json(frame)) < _SMALL_FRAME and int not in map(type, [*logs][-1]):
+                return [*logs.values()][-1].page(room, **asked)
+        return records_page(value, self.excluding(asked), self.style, room)
 
-    def log_meant(self, contents: Contents, asked: dict[str, Any], room: Room) -> Lines | None:
-        """With no path, offset and limit count the lines of a log that is an object's main part."""
-        counts = asked.keys() == {"limit"} or ("offset" in asked and asked.keys() <= {*_FOR_TEXT})
-        if not (counts and contents.logs and type(contents.value) is dict):
-            return None
-        if "offset" in asked and not room.share(4).holds(write_json([*contents.value])):
-            return None  # The keys may take several pages, and then a note's offset counts them.
-        _, logs = self.shown(contents)
-        longest = max(logs, key=lambda log: len(log.text), default=None)
-        return longest if longest and len(longest.text) > len(write_json(contents.frame)) else None
+    def logs_shown(self, contents: Contents, room: Room) -> dict[Steps, Lines]:
+        """Return the logs that are not excluded and have room. The longest is last."""
+        logs = [
+            (steps, log)
+            for steps, log in sorted(contents.logs.items(), key=lambda each: len(each[1].text))
+            if not any(_names_any(glob, map(str, steps)) for glob in self.exclude)
+            and (self.style.has_comments or type(reduce(getitem, steps, contents.value)) is str)
+        ]
+        return dict(logs[-max(1, room.tokens // (LEAST_PART + 50)) :])
 
-    def shown(self, contents: Contents) -> tuple[Any, list[Lines]]:
-        """Return the frame and the logs that the standing exclusions leave."""
-        frame = render(contents.frame, "dict", exclude=self.exclude)
-        return frame, [log for log in contents.logs if log_at(frame, log.path, least_lines=0)]
-
-    def with_logs(self, contents: Contents, asked: dict[str, Any], room: Room) -> list[str]:
-        """Show the data in up to half of the room, and the lines of its logs in the rest."""
-        frame, logs = self.shown(contents)
+    def with_logs(
+        self, frame: Any, logs: list[Lines], asked: dict[str, Any], room: Room
+    ) -> list[str]:
+        """The data gets half of the room, or all that its logs leave. They share the rest."""
         page = []
-        if type(frame) is not str and (not (asked and logs) or render(frame, "dict", **asked)):
-            data_room = room.share(2) if logs else room
-            page = records_page(contents.frame, self.excluding(asked), self.style, data_room)
-        each = room.beside(*page).share(len(logs) or 1)
-        return [*page, *[text for log in logs for text in log.page(each, **asked)]]
+        if type(frame) is not str and (not asked or render(frame, "dict", **asked)):
+            half = room.share(2)
+            texts = [log.text * 2 for log in logs]  # Twice, to leave room for numbers and notes.
+            data_room = room.less(*texts) if half.holds(*texts) else half
+            page = records_page(frame, self.excluding(asked), self.style, data_room)
+        for done, log in enumerate(logs):
+            page += log.page(room.beside(*page).share(len(logs) - done), **asked)
+        return page
 
     def excluding(self, asked: dict[str, Any]) -> dict[str, Any]:
         """A key that is asked for by name is shown in spite of the standing exclusions."""
@@ -176,16 +203,12 @@ class Pager:
             return asked
         own = checked_request(exclude=asked.get("exclude")).exclude
         named = keys_named(asked)
-        standing = [
-            name
-            for name in self.exclude
-            if not any(glob_matches(last, key) for last in keys_on(name)[-1:] for key in named)
-        ]
+        standing = [glob for glob in self.exclude if not _names_any(glob, named)]
         added = [name for name in own if name not in self.exclude]  # Notes repeat ours.
         return asked | {"exclude": [*standing, *added]}
 
     def on_excluded(self, value: Any, room: Room) -> str:
-        if self.exclude and render(value, "dict", exclude=self.exclude) != value:
+        if self.exclude and render(value, "dict", exclude=self.exclude) != render(value, "dict"):
             names = excerpt(",".join(self.exclude))
             return f"# the keys {names} are left out; to see one, {room.call} and put it in fields"
         return ""
@@ -193,32 +216,21 @@ class Pager:
 
 def _original(document: Document, asked: dict[str, Any], room: Room) -> list[str]:
     """Return characters of the result's text, or of a string in its data."""
-    if not (path := asked.get("path")):
-        only(asked, "raw", "path", "offset", "limit")
-        return Lines(document.text).characters(room, **asked)
-    value, listed = document.contents.value, document.contents.listed
-    text = listed if listed and listed.path == path else log_at(value, path, least_lines=0)
+    text: Lines | None = Lines(document.text)
+    if path := asked.get("path"):
+        text = document.contents.text_at(path, is_raw=True) if document.contents else None
     if not text:
         raise ToonError("raw takes a path only to a string; drop raw, or drop path")
     only(asked := _without(asked, "path", "exclude"), "raw", "path", "offset", "limit")
     return text.characters(room, **asked)
 
 
-def _prose(contents: Contents, room: Room, find: str) -> tuple[str, str, str]:
-    """Return the prose before and after, in up to half of the room, and a note if it is cut."""
-    before, after = contents.before, contents.after
-    if room.budget:
-        room = replace(room, tokens=min(room.tokens // 2, room.tokens - _LEAST_DATA))
-    if not (before or after) or room.holds(before, after):
-        return before, after, ""
-    note = f"# whole text: {room.call} raw=true"
-    if found := find and re.search(re.escape(find), f"{before}\n{after}", re.IGNORECASE):
-        context = min(_MOST_CONTEXT, room.tokens // 4)
-        near = found.string[max(0, found.start() - context) : found.start() + 2 * context]
-        note = f"# found in the text around the data: {printable(f'…{near}…')};{note[1:]}"
-    room = room.less(note)
-    after = room.share(2).shortened(after)
-    return room.less(after).shortened(before), after, note
+def _names_any(glob: str, keys: Iterable[str]) -> bool:
+    return any(glob_matches(last, key) for last in keys_on(glob)[-1:] for key in keys)
+
+
+def _path(path: str, room: Room) -> str:
+    return spell_arguments({"path": room.share(8).shortened(path)})
 
 
 def _without(asked: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -2,16 +2,22 @@
 
 import inspect
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast, overload
 
-from toon._errors import ToonError
+from toon._errors import MissingPackage, ToonError
 from toon._formats import Format, Reader
+from toon._results.agents.wrapping import wrapped
 from toon._results.arguments import DESCRIPTION, checked_arguments, describe_reader
-from toon._results.documents import Document
 from toon._results.pager import Pager
-from toon._results.snapshots import BINARY, snapshot
+from toon._results.snapshots import snapshot
+
+if TYPE_CHECKING:
+    from agents import Tool
+    from langchain.agents.middleware import AgentMiddleware
+    from pydantic_ai.capabilities import AbstractCapability
 
 _P = ParamSpec("_P")
 _Method = TypeVar("_Method", bound=Callable[..., str])
@@ -57,40 +63,35 @@ class Results:
 
     def show(self, result: Any) -> str:
         """Return any value or text within the budget, and keep what that leaves out."""
-        text, is_text = snapshot(result).text, isinstance(result, (str, *BINARY))
-        return "\n".join(self._pager.first_page(Document(text), self._pager.room, is_text))
+        return "\n".join(self._pager.first_page(snapshot(result), self._pager.room))
 
     @overload
     def wrap(
         self, function: Callable[_P, Awaitable[Any] | AsyncIterator[Any]]
-    ) -> Callable[_P, Coroutine[Any, Any, str]]: ...
+    ) -> Callable[_P, Coroutine[Any, Any, Any]]: ...
     @overload
-    def wrap(self, function: Callable[_P, Any]) -> Callable[_P, str]: ...
+    def wrap(self, function: Callable[_P, Any]) -> Callable[_P, Any]: ...
     def wrap(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Return the same function, sync or async, but with `show` of its result."""
+        """Return the same function, sync or async, but with pages for its text and data."""
+        return wrapped(function, self._pager)
 
-        def shown(*args: Any, **kwargs: Any) -> Any:
-            result = function(*args, **kwargs)  # Behind a plain decorator it may yet be async.
-            return self._show_later(result) if inspect.isawaitable(result) else self.show(result)
+    def for_langchain(self) -> "AgentMiddleware[Any, Any]":
+        """Return a middleware that budgets all the tools of an agent, and adds `toon_read`."""
+        with _needing("langchain"):
+            from toon._results.agents.langchain import ToonResults
+        return ToonResults(self._pager, self.toon_read)
 
-        async def awaited(*args: Any, **kwargs: Any) -> str:
-            return await self._show_later(function(*args, **kwargs))
+    def for_pydantic_ai(self) -> "AbstractCapability[Any]":
+        """Return a capability that budgets all the tools of an agent, and adds `toon_read`."""
+        with _needing("pydantic-ai"):
+            from toon._results.agents.pydantic_ai import ToonResults
+        return ToonResults(self._pager, self.toon_read)
 
-        signature = inspect.signature(function).replace(return_annotation=str)
-        wrapper: Any = wraps(function)(awaited if _is_async(function) else shown)
-        wrapper.__signature__ = signature
-        wrapper.__annotations__ = {
-            name: parameter.annotation
-            for name, parameter in signature.parameters.items()
-            if parameter.annotation is not parameter.empty
-        } | {"return": str}
-        return cast(Callable[..., Any], wrapper)
-
-    async def _show_later(self, result: Awaitable[Any] | AsyncIterator[Any]) -> str:
-        value = await result if isinstance(result, Awaitable) else result
-        return self.show(
-            [item async for item in value] if isinstance(value, AsyncIterator) else value
-        )
+    def for_openai_agents(self, tools: "Iterable[Tool]") -> "list[Tool]":
+        """Return the tools, each with a budget if it runs in this process, and `toon_read`."""
+        with _needing("openai-agents"):
+            from toon._results.agents.openai_agents import with_budget
+        return with_budget(tools, self._pager, self.toon_read)
 
     @_for_any_call
     def toon_read(
@@ -126,6 +127,9 @@ class Results:
         return describe_reader()
 
 
-def _is_async(function: Callable[..., Any]) -> bool:
-    layers = [function, type(function).__call__]  # The second is for an object that can be called.
-    return any(inspect.iscoroutinefunction(f) or inspect.isasyncgenfunction(f) for f in layers)
+@contextmanager
+def _needing(package: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise MissingPackage(f"{error}: run `pip install --upgrade {package}`") from error

@@ -79,7 +79,7 @@ class Room:
 
 
 def ends_of(text: str, kept: int) -> str:
-    if len(text) <= kept:
+    if len(text) <= kept + len("…+9…"):
         return text
     start = kept - kept // 3
     return f"{text[:start]}…+{len(text) - kept}…{text[len(text) - (kept - start) :]}"

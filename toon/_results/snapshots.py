@@ -1,41 +1,37 @@
 """A tool's value as data and text. The tool has done its work, so nothing in it may be an error."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from subprocess import CompletedProcess
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from toon._errors import Fault, ToonEncodeError
 from toon._json import write_json
 from toon._options import NO_STACK, WriteOptions
+from toon._results.documents import Document
+from toon._results.text import as_text, distinct, has_data_uri
 from toon._values import Normaliser, Table, column_names, mask_of, plain, row_names
 
-BINARY = (bytes, bytearray, memoryview)
+_BINARY = (bytes, bytearray, memoryview)
 _ONLY_AN_ADDRESS = re.compile(r"<(?:function )?\S+(?: object)? at 0x[0-9a-fA-F]+>").fullmatch
 
 
-class Snapshot(NamedTuple):
-    """Only the text is safe to keep: the data may share parts with what the tool still holds."""
-
-    text: str
-    data: Any = None  # The plain data of which the text is the JSON, with tuples as they came.
-
-
-def snapshot(result: Any) -> Snapshot:
+def snapshot(result: Any, is_file: bool = False) -> Document:
     """The tool may change its value later, and an iterator can be read only once."""
     if isinstance(result, str):
         text = str.__str__(result)
-        return Snapshot(mask_of(result, text) or text)
-    if isinstance(result, BINARY):
-        return Snapshot(_stand_in(result))
+        return Document(mask_of(result, text) or text, "file" if is_file else "text")
+    if isinstance(result, _BINARY):
+        text = as_text(bytes(result))
+        return Document(text, "value") if has_data_uri(text[:99]) else snapshot(text, is_file)
     data = _Mender(_OPTIONS, is_discreet=True).root(result)
-    return Snapshot(write_json(data), data)
+    return Document(write_json(data), "value", data)
 
 
 def _stand_in(value: Any) -> Any:
-    if isinstance(value, BINARY):
-        return bytes(value).decode(errors="backslashreplace")
+    if isinstance(value, _BINARY):
+        return as_text(bytes(value))
     if isinstance(value, CompletedProcess) or type(value) is SimpleNamespace:
         return vars(value)
     if _ONLY_AN_ADDRESS(text := str(value)):
@@ -69,14 +65,14 @@ class _Mender(Normaliser):
         except Fault:
             if not (names := row_names(value)):
                 raise
-            return self.table(Table([value], _distinct(names)))[0]
+            return self.table(Table([value], distinct(names)))[0]
         return _escaped(outside) if type(outside) is str else outside
 
     def text_keys(self, obj: dict[Any, Any]) -> dict[str, Any]:
         try:
             return super().text_keys(obj)
         except Fault:
-            return dict(zip(_distinct(map(_spelled, obj)), obj.values(), strict=True))
+            return dict(zip(distinct(map(_spelled, obj)), obj.values(), strict=True))
 
     def together(self, records: Sequence[Any], start: int) -> Sequence[Any]:
         try:
@@ -87,7 +83,7 @@ class _Mender(Normaliser):
 
     def table(self, table: Table) -> Any:
         own = column_names(table)
-        names = _distinct(map(_escaped, own))
+        names = distinct(map(_escaped, own))
         records = super().table(table if names == own else Table(table.rows, names, table.count))
         return {"columns": names, "rows": []} if names and not records else records
 
@@ -102,16 +98,3 @@ def _spelled(key: Any) -> str:
 def _escaped(text: str) -> str:
     """A file's name may hold half a surrogate pair, which UTF-8 cannot carry."""
     return text.encode(errors="backslashreplace").decode()
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    """Number the repeats, as in id, id_2."""
-    names = list(names)
-    taken, result = set(names), dict[str, None]()
-    for name in names:
-        free, number = name, 1
-        while free in result or (number > 1 and free in taken):
-            number += 1
-            free = f"{name}_{number}"
-        result[free] = None
-    return list(result)

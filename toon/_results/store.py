@@ -28,6 +28,7 @@ class Store:
         self.lock = Lock()
 
     def put(self, document: Document) -> None:
+        document.let_go()
         self.latest = document
         if self.folder:
             try:
@@ -48,8 +49,8 @@ class Store:
         if text is None and self.folder and re.fullmatch(ID, id):
             text = self.folder.get(id)
         document = self.latest
-        if text is not None and not (document and document.text == text):
-            document = self.latest = Document(text)
+        if text is not None and not (document and (document.id, document.text) == (id, text)):
+            document = self.latest = Document(text, "file" if int(id[-1]) % 2 else "text")
         if text is None or document is None or document.id != id:  # A file may be damaged.
             raise ToonError(
                 f"result {excerpt(id)} is unknown or has expired;"
@@ -82,8 +83,9 @@ class _Folder:
 
     def get(self, id: str) -> str | None:
         file = self.path / f"{id}{_SUFFIX}"
-        try:
+        with suppress(OSError):  # As in a folder that we may only read.
             _touch(file)
+        try:
             return file.read_bytes().decode(errors="surrogatepass")
         except (OSError, UnicodeError):
             return None

@@ -44,14 +44,15 @@ class Wire:
     def __init__(self, budget=None, exclude=(), keep=(), stats=False, **options):
         pager = Pager(budget, exclude=exclude, **options)
         relay = Relay(pager, list(keep), Console("toon", argparse.Namespace()), stats)
+        relay.tools.has_widget["tool"] = False  # As if the client had listed it.
         self.up, self.down, self.show_total = relay.from_client, relay.from_server, relay.show_total
 
     def ask(self, method="tools/call", id=1, **params):
         request = line(id=id, method=method, params={"name": "tool"} | params)
         assert self.up(request) == (request, b"")
 
-    def call(self, *blocks, name="tool", **result):
-        self.ask(name=name)
+    def call(self, *blocks, name="tool", arguments=None, **result):
+        self.ask(name=name, arguments=arguments)
         return json.loads(self.down(line(id=1, result={"content": blocks, **result})))["result"]
 
     def tools(self, tools, cursor=None, **result):

@@ -45,6 +45,11 @@ def greet() -> str:
     return "Good morning"
 
 
+@server.tool(meta={"ui": {"resourceUri": "ui://shop/cart"}})
+def cart() -> Orders:
+    return as_model(9)
+
+
 @server.tool()
 def picture() -> Image:
     return Image(data=b"not much of a picture", format="png")

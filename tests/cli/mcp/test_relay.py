@@ -3,19 +3,16 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
-from toon.cli._mcp.splicing import Part, parse
 
 RESULT = {"content": [text(ROWS)]}
 DEEP = b"[" * 100_000 + b"]" * 100_000
 
 
 def is_converted(answer):
-    return texts(answer["result"])[0].startswith(("[200]", "#", "*"))
+    return texts(answer["result"])[0] != RESULT["content"][0]["text"]
 
 
 @pytest.mark.parametrize(
@@ -81,12 +78,12 @@ def test_the_server_s_ids_are_its_own():
     assert is_converted(json.loads(wire.down(response)))
 
 
-def test_a_cancelled_call_is_forgotten():
-    wire = Wire()
+def test_a_late_answer_to_a_cancelled_call_is_shortened_too():
+    wire = Wire(200)
     wire.ask()
     cancel = line(method="notifications/cancelled", params={"requestId": 1})
     assert wire.up(cancel) == (cancel, b"")
-    assert wire.down(late := line(id=1, result=RESULT)) == late
+    assert way_on(json.loads(wire.down(line(id=1, result=RESULT)))["result"])
 
 
 def test_a_batch_is_taken_message_by_message():
@@ -96,13 +93,13 @@ def test_a_batch_is_taken_message_by_message():
     call = line(id=4, method="tools/call", params={"name": "tool"}).strip()
     ours = line(id=5, method="tools/call", params=read).strip()
     onward, answer = wire.up(b"[%b, %b, %b]\n" % (ping, ours, call))
-    assert onward == b"[%b,%b]\n" % (ping, call)
+    assert json.loads(onward) == [json.loads(ping), json.loads(call)]
     assert [(each["id"], is_converted(each)) for each in json.loads(answer)] == [(5, True)]
     assert wire.up(b"[%b]\n" % ours) == (b"", answer)
 
     pong = b'{"jsonrpc":"2.0",  "id":3,"result":{}}'
     answers = wire.down(b"[%b,%b]\n" % (pong, line(id=4, result=RESULT).strip()))
-    assert answers.startswith(b"[" + pong)
+    assert json.loads(answers)[0] == json.loads(pong)
     assert is_converted(json.loads(answers)[1])
 
 
@@ -119,30 +116,3 @@ def test_stats_count_each_call_and_the_total(capsys):
         f"toon: kept: {whole:,} -> {whole:,} tokens",
         f"toon: total of 3 calls: {2 * whole:,} -> {a + b + whole:,} tokens (estimate)",
     ]
-
-
-@given(
-    st.lists(
-        st.sampled_from(["{", "}", "[", "]", ",", ":", '"a"', '"}"', "1", " ", '"a":1']), max_size=7
-    )
-    | st.lists(st.sampled_from(['"a":1', '"b" : [1]', ",", " ", "{}"])).map(
-        lambda p: ["{", *p, "}"]
-    )
-    | st.lists(st.sampled_from(["1", "[ ]", ",", " "])).map(lambda parts: ["[", *parts, "]"])
-)
-def test_splicing_reads_what_json_reads(parts):
-    source = "".join(parts)
-    try:
-        value = json.loads(source)
-    except ValueError:
-        value = None
-    if type(value) is dict:
-        assert {
-            key: json.loads(str(each)) for key, each in parse(source).members().items()
-        } == value
-    elif type(value) is list:
-        assert [json.loads(str(each)) for each in parse(source).elements()] == value
-    else:
-        for split in (Part.members, Part.elements):
-            with pytest.raises(ValueError):
-                split(parse(source))

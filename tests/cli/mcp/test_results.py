@@ -14,6 +14,7 @@ from toon._formats import FORMATS
 from toon._results import Pager
 
 IMAGE = {"type": "image", "data": "AAAA", "mimeType": "image/png"}
+NULLS = {"annotations": None, "_meta": None}
 LINK = {"type": "resource_link", "uri": "file:///b", "name": "b"}
 LOG = "".join(f'{n}: "é😀" said\tthe log\r\n' for n in range(900))
 
@@ -50,10 +51,14 @@ def tokens(result):
         ([text("Half \ud83d")], {"content": "Half \ud83d"}, [text("Half \ud83d")]),
         ([text("42")], {"unread_count": 42}, [text("unread_count: 42")]),
         ([text({"a": 1, "b": 2})], {"b": 2.0, "a": 1}, [text("a: 1\nb: 2")]),
-        ([text([True, *ROWS])], [1, *ROWS], [auto([True, *ROWS]), auto([1, *ROWS])]),
+        ([text({"a": True})], {"a": 1}, [text("a: true"), text("a: 1")]),
         ([text("1")], {"done": True}, [text("1\n# end"), text("done: true")]),
         ([text("[1,2]")], {"result": "[1,2]"}, [text("[1,2]\n# end")]),
         ([IMAGE], {"content": [IMAGE]}, [IMAGE]),
+        ([IMAGE], IMAGE | NULLS, [IMAGE]),
+        ([IMAGE], {"result": IMAGE | NULLS}, [IMAGE]),
+        ([text("See"), IMAGE], {"result": ["See", IMAGE | NULLS]}, [text("See"), IMAGE]),
+        ([text(ROWS), IMAGE], {"result": [text(ROWS) | NULLS, IMAGE | NULLS]}, [auto(ROWS), IMAGE]),
         ([text("See"), IMAGE, text(ROWS), IMAGE], None, [text("See"), IMAGE, auto(ROWS), IMAGE]),
     ],
 )
@@ -186,6 +191,40 @@ def test_a_block_for_the_user_alone_takes_none_of_the_budget():
     both = {"annotations": {"audience": ["user", "assistant"]}}
     result = Wire(300).call(aside, text(ROWS[:9]) | both)
     assert result["content"] == [aside, auto(ROWS[:9]) | both]
+
+
+@pytest.mark.parametrize(
+    "structured", [{"pin": "4711"}, {"result": '{"pin": "4711"}'}, {"a": {"pin": "4711"}, "n": 1}]
+)
+def test_structured_content_does_not_bring_the_model_what_is_for_the_user_alone(structured):
+    aside = text('{"pin": "4711"}') | {"annotations": {"audience": ["user"]}}
+    result = Wire().call(aside, text(ROWS), structuredContent=structured)
+    assert result == {"content": [aside, auto(ROWS)], "structuredContent": structured}
+
+
+@pytest.mark.parametrize("value", [{"rows": ROWS[:3]}, ROWS[:3]])
+@pytest.mark.parametrize("options", [{}, {"budget": 300, "exclude": ["id"]}])
+def test_a_file_that_fits_arrives_as_it_was_sent(value, options):
+    sent = {"content": [text(value)], "structuredContent": {"content": text(value)["text"]}}
+    assert Wire(**options).call(arguments={"path": "a"}, **sent) == sent
+
+
+def test_a_long_file_is_paged_as_lines_and_can_be_asked_about_as_data(tmp_path):
+    file, wire = text(ROWS), Wire(300, folder=tmp_path)
+    first = wire.call(file, arguments={"path": "a.json"}, structuredContent={"result": ROWS})
+    wire, seen = Wire(300, folder=tmp_path), numbered(texts(page := first)[0])
+    while ask := way_on(page):
+        seen |= numbered(texts(page := wire.read(**ask))[0])
+    assert seen == dict(enumerate(file["text"].split("\n"), 1))
+    assert "holds data" in texts(first)[0]
+    assert toon.loads(texts(wire.read(result=id_in(texts(first)[0]), where="id=7"))[0]) == [ROWS[7]]
+
+
+def test_a_table_in_a_text_is_paged_as_records():
+    wire = Wire(300)
+    first = wire.call(text("id,state\n" + "".join(f"{n:03},open\n" for n in range(999))))
+    found = wire.read(result=id_in(texts(first)[0]), find="007")
+    assert toon.loads(texts(found)[0]) == [{"id": "007", "state": "open"}]
 
 
 def test_a_small_reader_gets_its_own_text():

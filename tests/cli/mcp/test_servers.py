@@ -52,7 +52,7 @@ def test_each_kind_of_result_from_the_sdk(mode):
     async def session():
         async with connected(SHOP, "--max-tokens", "600", "--keep", "greet", mode=mode) as client:
             tools = (await client.list_tools()).tools
-            assert [tool.name for tool in tools if tool.output_schema] == ["greet"]
+            assert [tool.name for tool in tools if tool.output_schema] == ["greet", "cart"]
             assert data(await call(client, "as_list", count=60)) == {"result": ORDERS}
             assert data(await call(client, "as_model", count=60)) == {"orders": ORDERS}
             assert data(await call(client, "as_string", count=60)) == {"orders": ORDERS}
@@ -77,6 +77,7 @@ def test_calls_are_cancelled_overtaken_and_cut_off(mode):
 
     async def session():
         async with connected(SHOP, mode=mode) as client:
+            await client.list_tools()
             slow = asyncio.create_task(call(client, "wait_for", name="never", count=1))
             await call(client, "happened", name="waiting")
             slow.cancel()
@@ -96,27 +97,44 @@ def test_calls_are_cancelled_overtaken_and_cut_off(mode):
     asyncio.run(session())
 
 
-def test_the_filesystem_server_with_the_documented_flags(tmp_path):
+@pytest.mark.parametrize("is_documented", [False, True])
+def test_a_file_is_read_edited_and_written_on_the_filesystem_server(tmp_path, is_documented):
     config = re.search(r"```json\n(.*?)```", (ROOT / "docs/mcp.md").read_text("utf-8"), re.S)[1]
     args = json.loads(config)["mcpServers"]["files"]["args"]
-    original = json.dumps(ROWS * 5, indent=4) + "\n"
-    folder = tmp_path / "files"
-    folder.mkdir()
+    flags = args[1 : args.index("--")] if is_documented else []
+    original = json.dumps({"version": "1.0.0", "faults": ROWS[:30]}, indent=4) + "\n"
+    (folder := tmp_path / "files").mkdir()
     names = [f"{n:02}.json" for n in range(20)]
     for name in names:
         (folder / name).write_text(original)
 
     async def session():
         server, path = [*node_server("filesystem"), folder], str(folder / names[0])
-        async with connected(server, *args[1 : args.index("--")]) as client:
-            for tool in ("read_file", "read_text_file"):
-                assert texts(await call(client, tool, path=path)) == [original]
+        async with connected(server, *flags) as client:
+            await client.list_tools()
             assert original in texts(await call(client, "read_multiple_files", paths=[path]))[0]
+            assert texts(await call(client, "read_file", path=path)) == [original]
+            old = texts(await call(client, "read_text_file", path=path))[0].split("\n")[1]
+            edit = {"oldText": old, "newText": old.replace("1.0.0", "2.0.0")}
+            assert not (await call(client, "edit_file", path=path, edits=[edit]))["isError"]
+            [edited] = texts(await call(client, "read_text_file", path=path))
+            await call(client, "write_file", path=str(folder / names[1]), content=edited)
+
             tree = data(await call(client, "directory_tree", path=str(folder)))
             assert tree == [{"name": name, "type": "file"} for name in names]
             listing = await call(client, "list_directory", path=str(folder))
             assert texts(listing) == ["\n".join(f"[FILE] {name}" for name in names)]
             assert "structuredContent" not in listing
+
+    asyncio.run(session())
+    assert json.loads((folder / names[1]).read_text()) == {"version": "2.0.0", "faults": ROWS[:30]}
+
+
+@revisions
+def test_a_widget_s_tool_can_be_called_before_the_list_is_fetched(mode):
+    async def session():
+        async with connected(SHOP, "--max-tokens", "600", mode=mode) as client:
+            assert (await call(client, "cart"))["structuredContent"] == {"orders": ORDERS[:9]}
 
     asyncio.run(session())
 
@@ -130,6 +148,7 @@ def test_the_memory_server(tmp_path):
     async def session():
         server, file = node_server("memory"), str(tmp_path / "memory.jsonl")
         async with connected(server, "--max-tokens", "500", MEMORY_FILE_PATH=file) as client:
+            await client.list_tools()
             created = await call(client, "create_entities", entities=entities[:9])
             assert data(created) == {"entities": entities[:9]}
             await call(client, "create_entities", entities=entities[9:])

@@ -1,6 +1,7 @@
 """The list of tools, as the client gets it."""
 
 import json
+from decimal import Decimal
 
 import pytest
 
@@ -26,13 +27,14 @@ def test_a_list_loses_the_output_schemas_of_tools_that_are_not_kept(capsys):
     )
 
 
-def test_the_rest_of_a_changed_list_keeps_its_text():
+def test_the_rest_of_a_changed_list_keeps_its_values():
     wire = Wire()
     wire.ask("tools/list")
-    schema = b'{"maximum": 1e999, "multipleOf": 0.10}'
+    schema = b'{"maximum": 1e999, "multipleOf": 0.12345678901234567890123, "title": "\\ud83d"}'
     result = b'{"tools":[{"name":"a","inputSchema":%b,"outputSchema":{}}],"ttlMs":5}' % schema
     answer = b'{"jsonrpc":"2.0","id":1,"result":%b}\n' % result
-    assert wire.down(answer) == answer.replace(b',"outputSchema":{}', b"")
+    sent, expected = wire.down(answer), answer.replace(b',"outputSchema":{}', b"")
+    assert json.loads(sent, parse_float=Decimal) == json.loads(expected, parse_float=Decimal)
 
 
 @pytest.mark.parametrize("key", ["ui", "ui/resourceUri", "openai/outputTemplate"])
@@ -42,6 +44,14 @@ def test_a_tool_with_a_widget_is_left_alone(key):
     sent = {"content": [text({"a": ROWS})], "structuredContent": {"a": ROWS}}
     assert wire.call(name="cart", **sent) == sent
     assert "structuredContent" not in wire.call(name="other", **sent)
+
+
+def test_a_tool_that_was_never_listed_keeps_its_structured_content():
+    wire = Wire(200)
+    result = wire.call(text({"a": ROWS}), name="cart", structuredContent={"a": ROWS})
+    assert result["structuredContent"] == {"a": ROWS}
+    assert "isError" not in wire.read(**way_on(result))
+    assert wire.call(name="cart", structuredContent={"a": ROWS})["content"] == []
 
 
 @pytest.mark.parametrize("cursor", ["next", ""])

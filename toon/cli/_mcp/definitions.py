@@ -4,39 +4,27 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from toon.cli._mcp.splicing import Part, join_members, members_if_any, members_in
+from toon.cli._mcp.messages import Object, object_in
 
 _SECTIONS = ("$defs", "definitions")
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
-def without_unused(schema: Part) -> Part | str:
+def without_unused(schema: Object) -> Object:
     """Where a reference is no plain pointer, as with an anchor or a URL, all definitions stay."""
-    members = members_if_any(schema)
-    unused = {
-        (section, name): definition
-        for section in _SECTIONS
-        for name, definition in members_in(members, section).items()
-    }
-    reached = [{key: part.skimmed for key, part in members.items() if key not in _SECTIONS}]
-    while reached and unused:
+    unused = {(section, name) for section in _SECTIONS for name in object_in(schema, section)}
+    kept = {key: part for key, part in schema.items() if key not in _SECTIONS}
+    reached = [kept.copy()]
+    while reached:
         for pointer in _pointers(reached.pop()):
             steps = [s.replace("~1", "/").replace("~0", "~") for s in unquote(pointer).split("/")]
             if steps[0] != "#" or (len(steps) == 2 and steps[1] in _SECTIONS):
                 return schema
-            if len(steps) > 2 and (definition := unused.pop((steps[1], steps[2]), None)):
-                reached.append(definition.skimmed)
-    if not unused:
-        return schema
-    written: dict[str, Part | str] = {**members}
-    for section in {section for section, _ in unused}:
-        every = members_in(members, section)
-        used = {name: part for name, part in every.items() if (section, name) not in unused}
-        if used:
-            written[section] = join_members(used)
-        else:
-            del written[section]
-    return join_members(written)
+            if len(steps) > 2 and (section := steps[1], name := steps[2]) in unused:
+                unused.remove((section, name))
+                reached.append(schema[section][name])
+                kept.setdefault(section, {})[name] = schema[section][name]
+    return kept if unused else schema
 
 
 def _pointers(value: Any, key: str = "") -> Iterator[str]:

@@ -1,26 +1,15 @@
 """Which messages change. Any other line is passed on as the bytes that came."""
 
 import json
-from collections.abc import Hashable
-from contextlib import suppress
 from functools import partial
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from toon._errors import ToonError, plural
-from toon._results import Document, Pager, checked_arguments
+from toon._results import Document, Pager, checked_arguments, reads_a_file
 from toon.cli._console import Console
+from toon.cli._mcp.messages import Object, object_in, read_line, string_in, write_line
 from toon.cli._mcp.results import Result, unmistakable
-from toon.cli._mcp.splicing import (
-    Members,
-    Part,
-    join_elements,
-    join_members,
-    members_if_any,
-    members_in,
-    parse,
-    string_in,
-)
 from toon.cli._mcp.tools import Tools, is_for_a_widget
 
 _CLIENT_S_OWN = "wait_for_previous"  # Gemini CLI adds this argument to every tool.
@@ -31,6 +20,7 @@ class Request(NamedTuple):
     method: str | None = None
     tool: str = ""
     cursor: str | None = None
+    is_file: bool = False
 
 
 class Relay:
@@ -41,141 +31,113 @@ class Relay:
         self.tools = Tools(pager, keep, console)
         self.console = console
         self.stats = stats
-        # The client's requests alone: the server has its own ids.
-        self.pending: dict[Hashable, Request] = {}
+        # The client's requests alone: the server has its own ids. A cancelled one may be answered.
+        self.pending: dict[Any, Request] = {}
         self.calls = self.before = self.after = 0
         self.lock = Lock()
 
     def from_client(self, line: bytes) -> tuple[bytes, bytes]:
         """Return what goes on to the server, and what we answer ourselves."""
         try:
-            messages, is_batch = _split(line)
-        except (ValueError, RecursionError):
+            messages, is_batch = read_line(line)
+        except (ValueError, ArithmeticError, RecursionError):  # That is the server's affair.
             return line, b""
-        onward: list[Part | str] = []
-        answers: list[Part | str] = []
-        for part, message in messages:
-            passed: Part | str | None = part
-            with suppress(ValueError, RecursionError):  # A malformed one is the server's affair.
-                if self.is_for_us(message):
-                    answers.append(self.answer(message))
-                    passed = None
-                else:
-                    passed = self.noted(message) or part
-            onward += [passed] if passed else []
-        if onward == [part for part, _ in messages]:
+        answers = [self.answer(message) for message in messages if self.is_for_us(message)]
+        others = [message for message in messages if not self.is_for_us(message)]
+        onward = [*map(self.noted, others)]
+        if onward == messages:
             return line, b""
-        return _join(onward, is_batch), _join(answers, is_batch)
+        return write_line(onward, is_batch), write_line(answers, is_batch)
 
-    def is_for_us(self, message: Members) -> bool:
-        is_call = "id" in message and string_in(message, "method") == "tools/call"
-        tool = is_call and string_in(members_in(message, "params"), "name")
+    def is_for_us(self, message: Any) -> bool:
+        is_call = string_in(message, "method") == "tools/call" and "id" in message
+        tool = is_call and string_in(object_in(message, "params"), "name")
         return self.tools.has_reader and tool == self.pager.tool
 
-    def noted(self, message: Members) -> str | None:
+    def noted(self, message: Any) -> Any:
         """Note a request. Return it anew if the server knows its tool by another name."""
-        method, params = string_in(message, "method"), members_in(message, "params")
-        if method == "notifications/cancelled":
-            self.pending.pop(_key(str(params.get("requestId", "null"))), None)
-        elif method and "id" in message:
-            asked = string_in(params, "name") or ""
-            tool = self.tools.renamed.get(asked, asked) if method == "tools/call" else asked
-            self.pending[_key(str(message["id"]))] = Request(
-                method, tool, string_in(params, "cursor")
-            )
-            if tool != asked:
-                renamed = join_members(params | {"name": json.dumps(tool)})
-                return join_members(message | {"params": renamed})
-        return None
+        method, params = string_in(message, "method"), object_in(message, "params")
+        if method not in ("tools/call", "tools/list") or "id" not in message:
+            return message
+        asked = string_in(params, "name") or ""
+        tool = self.tools.renamed.get(asked, asked)
+        is_file = reads_a_file(tool, params.get("arguments"))
+        request = Request(method, tool, string_in(params, "cursor"), is_file)
+        self.pending[_key(message["id"])] = request
+        return message if tool == asked else message | {"params": params | {"name": tool}}
 
-    def answer(self, message: Members) -> str:
-        params = members_in(message, "params")
-        try:
-            texts, is_mistake = self.read(members_in(params, "arguments"))
-        except Exception as error:  # The client waits for an answer, whatever happens.
-            texts, is_mistake = [self.pager.mistake(repr(error))], True
-        result: dict[str, object] = {"content": [{"type": "text", "text": t} for t in texts]}
-        if is_mistake:
-            result["isError"] = True
-        if _VERSION in members_in(params, "_meta"):
-            result["resultType"] = "complete"
-        self.tally(self.pager.tool, [], texts)
-        return join_members({"jsonrpc": '"2.0"', "id": message["id"], "result": json.dumps(result)})
-
-    def read(self, given: Members) -> tuple[list[str], bool]:
-        """Return the answer of toon_read, and whether it is about a mistake."""
-        pager = self.pager
-        arguments = {k: json.loads(str(v)) for k, v in given.items() if k != _CLIENT_S_OWN}
+    def answer(self, message: Object) -> Object:
+        params, pager = object_in(message, "params"), self.pager
+        arguments = {k: v for k, v in object_in(params, "arguments").items() if k != _CLIENT_S_OWN}
+        result: Object = {}
         try:
             asked = checked_arguments(arguments)
-            if "raw" in asked:  # These pages join to the original, so nothing may be added.
-                return pager.read(asked, pager.room), False
-            return unmistakable(partial(pager.read, asked), pager), False
-        except ToonError as error:
-            return [pager.mistake(error)], True
+            read = partial(pager.read, asked)
+            # Raw pages join to the original, so nothing may be added.
+            texts = read(pager.room) if "raw" in asked else unmistakable(read, pager)
+        except Exception as error:  # The client waits for an answer, whatever happens.
+            texts = [pager.mistake(error if isinstance(error, ToonError) else repr(error))]
+            result["isError"] = True
+        result["content"] = [{"type": "text", "text": text} for text in texts]
+        if _VERSION in object_in(params, "_meta"):
+            result["resultType"] = "complete"
+        self.tally(pager.tool, [], texts)
+        return {"jsonrpc": "2.0", "id": message["id"], "result": result}
 
     def from_server(self, line: bytes) -> bytes:
         try:
-            messages, is_batch = _split(line)
-        except RecursionError:
-            return line
-        except ValueError:
+            messages, is_batch = read_line(line)
+        except json.JSONDecodeError:
             messages = []
-        if not any("jsonrpc" in message for _, message in messages):
+        except (ValueError, ArithmeticError, RecursionError):  # It is JSON beyond Python's limits.
+            return line
+        if not any(string_in(message, "jsonrpc") for message in messages):
             if text := line.decode(errors="replace").rstrip():
                 self.console.show(f"toon: the server's stdout: {text}")
             return b""
-        changes = [self.changed(message) for _, message in messages]
-        if not any(changes):
-            return line
-        return _join(
-            [new or old for new, (old, _) in zip(changes, messages, strict=True)], is_batch
-        )
+        changed = [*map(self.changed, messages)]
+        return line if changed == messages else write_line(changed, is_batch)
 
-    def changed(self, message: Members) -> str | None:
-        if "method" in message or "id" not in message:
-            return None
-        request, result = Request(), None
+    def changed(self, message: Any) -> Any:
+        if type(message) is not dict or "method" in message or "id" not in message:
+            return message
+        # Some servers answer 7 with "7", and the official clients accept that.
+        id = _key(message["id"])
+        if id not in self.pending and type(id) is str and id.isdecimal():
+            id = float(id)
+        request = self.pending.pop(id, Request())
         try:
-            request = self.request_of(str(message["id"]))
             if "result" in message and request.method == "tools/list":
-                result = self.tools.rewritten(message["result"].members(), request.cursor)
-            elif "result" in message and request.method == "tools/call":
-                result = self.tool_result(message["result"].members(), request.tool)
-            elif "error" in message and request.method == "tools/call":
-                error = self.tool_error(members_in(message, "error"), request.tool)
-                return error and join_members(message | {"error": error})
+                return message | {"result": self.tools.rewritten(message["result"], request.cursor)}
+            if "result" in message and request.method == "tools/call":
+                return message | {"result": self.tool_result(message["result"], request)}
+            if "error" in message and request.method == "tools/call":
+                return message | {"error": self.tool_error(message["error"], request.tool)}
         except Exception as fault:
-            subject = request.tool or request.method or "a response"
+            subject = request.tool or request.method
             self.console.show(f"toon: {subject} is passed on as it is: {fault!r}")
-        return result and join_members(message | {"result": result})
+        return message
 
-    def request_of(self, id: str) -> Request:
-        """Some servers answer 7 with "7", and the official clients accept that."""
-        for spelling in (id, id.strip('"')):
-            with suppress(KeyError, ValueError):
-                return self.pending.pop(_key(spelling))
-        return Request()
-
-    def tool_result(self, fields: Members, tool: str) -> str | None:
-        if string_in(fields, "resultType") not in (None, "complete") or "task" in fields:
-            return None
-        is_left = self.tools.is_left_alone(tool) or is_for_a_widget(fields)
+    def tool_result(self, fields: Object, request: Request) -> Object:
+        if fields.get("resultType") not in (None, "complete") or "task" in fields:
+            return fields
+        is_left = self.tools.is_left_alone(request.tool) or is_for_a_widget(fields)
         if is_left and not self.stats:
-            return None
-        result = Result(fields)
-        changed, after = (None, result.texts) if is_left else result.rewritten(self.pager)
-        self.tally(tool, result.texts, after)
+            return fields
+        # A client may have its list from an earlier run, and a tool in it may have a widget.
+        result = Result(fields, request.is_file, request.tool in self.tools.has_widget)
+        changed, after = (fields, result.texts) if is_left else result.rewritten(self.pager)
+        self.tally(request.tool, result.texts, after)
         return changed
 
-    def tool_error(self, fields: Members, tool: str) -> str | None:
+    def tool_error(self, fields: Object, tool: str) -> Object:
         """Clients show the model the message of a call that failed."""
         pager, text = self.pager, string_in(fields, "message") or ""
         if self.tools.is_left_alone(tool) or pager.room.holds(text):
-            return None
+            return fields
         page = "\n".join(pager.first_page(Document(text), pager.room))
         self.tally(tool, [text], [page])
-        return join_members(fields | {"message": json.dumps(page)})
+        return fields | {"message": page}
 
     def tally(self, tool: str, before: list[str], after: list[str]) -> None:
         if self.stats:
@@ -194,21 +156,5 @@ class Relay:
             )
 
 
-def _split(line: bytes) -> tuple[list[tuple[Part, Members]], bool]:
-    """Return each message of a line with its members, and whether they are a batch."""
-    whole = parse(line.decode("utf-8-sig", "replace"))
-    if whole.source[whole.start] == "[":
-        return [(each, members_if_any(each)) for each in whole.elements()], True
-    return [(whole, whole.members())], False
-
-
-def _join(messages: list[Part | str], is_batch: bool) -> bytes:
-    if not messages:
-        return b""
-    return f"{join_elements(messages) if is_batch else messages[0]}\n".encode()
-
-
-def _key(id: str) -> Hashable:
-    """An id may come back in another spelling, as with an escape."""
-    value = json.loads(id)
-    return value if isinstance(value, Hashable) else id
+def _key(id: Any) -> Any:
+    return repr(id) if type(id) in (dict, list) else id

@@ -1,73 +1,72 @@
 """A tool's result as MCP frames it: which blocks the model reads, and what takes their place."""
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from toon._json import write_json
-from toon._results import Document, Pager, Room
-from toon.cli._mcp.sharing import Source, shared
-from toon.cli._mcp.splicing import (
-    Members,
-    Part,
-    join_elements,
-    join_members,
-    members_in,
-    string_in,
-    value_in,
-)
+from toon._results import Document, Origin, Pager, Room
+from toon.cli._mcp.messages import Object, object_in, string_in
 
 _STRUCTURED = "structuredContent"
 _WRAPPERS = ("result", "content")  # SDKs put what is no object under one of these keys.
 _END = "\n# end"
 
 
+class Source(NamedTuple):
+    """What a model would read of some blocks. The place past the last is structuredContent."""
+
+    places: list[int]
+    document: Document
+    kind: str  # The type of the blocks, or "structuredContent".
+
+
 class Result:
-    def __init__(self, fields: Members) -> None:
+    def __init__(self, fields: Object, is_file: bool, owns_structured: bool) -> None:
         self.fields = fields
-        self.blocks = fields["content"].elements() if "content" in fields else []
-        self.sources = [s for at, block in enumerate(self.blocks) if (s := _source(at, block))]
+        self.is_file = is_file
+        self.blocks: list[Object] = fields.get("content", [])
+        self.sources = [s for at, b in enumerate(self.blocks) if (s := _source(at, b, is_file))]
         self.is_repeated = False
-        if value_in(fields, _STRUCTURED) is not None:
+        self.keeps_structured = not owns_structured
+        if owns_structured and fields.get(_STRUCTURED) is not None:
             self.add_structured(fields[_STRUCTURED])
 
     @property
     def texts(self) -> list[str]:
         return [source.document.text for source in self.sources]
 
-    def add_structured(self, part: Part) -> None:
+    def add_structured(self, data: Any) -> None:
         """Blocks that say the same give way to it, unless it adds no more than an SDK's wrapper."""
         texts = [source for source in self.sources if source.kind == "text"]
-        self.is_repeated = True
-        if any(part.skimmed == {key: s.document.text} for s in texts for key in _WRAPPERS):
+        inner = next(iter(data.values())) if type(data) is dict and len(data) == 1 else data
+        items = inner if type(inner) is list else [inner]
+        self.is_repeated = (
+            any(data == {key: source.document.text} for source in texts for key in _WRAPPERS)
+            or any(_says(source, data) for source in texts)
+            or (len(items) == len(self.blocks) and any(map(_is_a_copy, items, self.blocks)))
+        )
+        if self.is_repeated:
             return
-        structured = Document(str(part))
-        if _is_among(structured, [source.document for source in texts]):
-            return
-        inner = whole = structured.value
-        if type(whole) is dict and len(whole) == 1:
-            [inner] = whole.values()
-        same = [source for source in texts if _says(source.document, inner)][:1]
-        if not same and type(inner) is list and inner:
-            if len(inner) == len(texts) and all(map(_says, (s.document for s in texts), inner)):
-                same = texts
-            elif len(inner) == len(self.blocks) and _says(
-                Document(str(self.fields["content"])), inner
-            ):
-                return
+        same = [source.places[0] for source in texts if _says(source, inner)][:1]
+        if len(items) == len(texts) and all(map(_says, texts, items)):
+            same = [source.places[0] for source in texts]
         self.is_repeated = bool(same)
-        places = tuple([source.places[0] for source in same]) or (len(self.blocks),)
-        gone = set(places)
-        others = [source for source in self.sources if source.places[0] not in gone]
-        self.sources = [*others, Source(places, structured, _STRUCTURED)]
+        if not same and any(map(_is_for_the_user, self.blocks)):  # It may hold what that says.
+            self.keeps_structured = True
+        elif not (same and self.is_file):
+            gone, document = {*same}, Document(write_json(data), "message")
+            others = [source for source in self.sources if source.places[0] not in gone]
+            self.sources = [*others, Source(same or [len(self.blocks)], document, _STRUCTURED)]
 
-    def rewritten(self, pager: Pager) -> tuple[str | None, list[str]]:
-        """Return the result's JSON, or None if it is best left alone, and the texts in it."""
-        if value_in(self.fields, "isError") is True and pager.room.holds(*self.texts):
-            return None, self.texts
+    def rewritten(self, pager: Pager) -> tuple[Object, list[str]]:
+        """Return the result as the client gets it, and the texts in it."""
+        is_exact = self.is_file or self.fields.get("isError") is True
+        if is_exact and pager.room.holds(*self.texts):
+            return self.fields, self.texts
         pages = self.pages(pager, pager.room)
         if not self.is_repeated and [page for _, page in pages] == [[text] for text in self.texts]:
-            return None, self.texts
+            return self.fields, self.texts
 
         def content(room: Room) -> list[str]:
             nonlocal pages
@@ -75,30 +74,24 @@ class Result:
             pages.sort(key=lambda each: each[0].places)
             return [text for _, page in pages for text in page]
 
-        texts = unmistakable(content, pager)
-        blocks: dict[int, list[Part | str]] = {at: [block] for at, block in enumerate(self.blocks)}
-        written = iter(texts)
+        written = iter(texts := unmistakable(content, pager))
+        blocks = {at: [block] for at, block in enumerate(self.blocks)}
         for source, page in pages:
             blocks |= {at: [] for at in source.places}
             blocks[source.places[0]] = self.framed(source, [next(written) for _ in page])
-        fields = {key: value for key, value in self.fields.items() if key != _STRUCTURED}
-        every = join_elements(block for at in sorted(blocks) for block in blocks[at])
-        return join_members(fields | {"content": every}), texts
+        fields = {k: v for k, v in self.fields.items() if k != _STRUCTURED or self.keeps_structured}
+        return fields | {"content": [block for at in sorted(blocks) for block in blocks[at]]}, texts
 
     def pages(self, pager: Pager, room: Room) -> list[tuple[Source, list[str]]]:
         """Each source gets a page of its own. Where they are too many, like ones share one."""
-        for sources in self.ever_fewer() if self.sources else ():
-            if pages := shared(sources, pager, room):
-                return list(zip(sources, pages, strict=True))
-        return []
-
-    def ever_fewer(self) -> Iterator[list[Source]]:
-        yield self.sources
         kinds: dict[str, list[Source]] = {}
         for source in self.sources:
             kinds.setdefault(source.kind, []).append(source)
-        yield list(map(self.merged, kinds.values()))
-        yield [self.merged(self.sources)]
+        for groups in ([[source] for source in self.sources], kinds.values(), [self.sources]):
+            sources = [self.merged(group) for group in groups if group]
+            if pages := pager.first_pages([source.document for source in sources], room):
+                return [*zip(sources, pages, strict=True)]
+        return []
 
     def merged(self, sources: list[Source]) -> Source:
         """The texts follow one another, line upon line. A resource is headed by its address."""
@@ -107,24 +100,20 @@ class Result:
         lines = []
         for source in sources:
             if source.kind == "resource":
-                resource = members_in(self.blocks[source.places[0]].members(), "resource")
-                lines.append(f"{string_in(resource, 'uri')}:")
+                lines.append(f"{self.blocks[source.places[0]]['resource'].get('uri')}:")
             lines.append(source.document.text)
         places = sorted([at for source in sources for at in source.places])
-        return Source(tuple(places), Document("\n".join(lines)), "text")
+        return Source(places, Document("\n".join(lines), sources[0].document.origin), "text")
 
-    def framed(self, source: Source, page: list[str]) -> list[Part | str]:
-        at = source.places[0]
-        block = self.blocks[at].members() if at < len(self.blocks) else {}
-        if len(source.places) == 1 and block and source.kind != _STRUCTURED:
-            if page == [source.document.text]:
-                return [self.blocks[at]]
-            if source.kind == "resource":
-                changes = {"mimeType": '"text/plain"', "text": json.dumps("\n".join(page))}
-                resource = join_members(members_in(block, "resource") | changes)
-                return [join_members(block | {"resource": resource})]
-        marks = block if string_in(block, "type") == "text" else {}
-        return [join_members(marks | {"type": '"text"', "text": json.dumps(t)}) for t in page]
+    def framed(self, source: Source, page: list[str]) -> list[Object]:
+        block = self.blocks[at] if (at := source.places[0]) < len(self.blocks) else {}
+        if source.kind.startswith("resource") and page == [source.document.text]:
+            return [block]
+        if source.kind == "resource":
+            changes = {"mimeType": "text/plain", "text": "\n".join(page)}
+            return [block | {"resource": block["resource"] | changes}]
+        marks = block if block.get("type") == "text" else {}
+        return [marks | {"type": "text", "text": text} for text in page]
 
 
 def unmistakable(write: Callable[[Room], list[str]], pager: Pager) -> list[str]:
@@ -146,42 +135,47 @@ def _is_bare_json(texts: list[str]) -> bool:
         return False
 
 
-def _source(at: int, part: Part) -> Source | None:
-    block = part.members()
-    audience = value_in(members_in(block, "annotations"), "audience")
-    if type(audience) is list and audience and "assistant" not in audience:
-        return None
-    kind, text = string_in(block, "type") or "", None
+def _source(at: int, block: Object, is_file: bool) -> Source | None:
+    """A resource is a file, and a link is the address of one, so neither is converted."""
+    kind, text, resource = block.get("type", ""), None, object_in(block, "resource")
+    origin: Origin = "file" if is_file or kind == "resource" else "message"
     if kind == "text":
         text = string_in(block, "text")
     elif kind == "resource_link":
-        text = str(part)
-    elif kind == "resource":
-        resource = members_in(block, "resource")
-        is_widget = (string_in(resource, "uri") or "").startswith("ui://")
-        text = None if is_widget else string_in(resource, "text")
-    return None if text is None else Source((at,), Document(text), kind)
+        text, origin = write_json(block), "text"
+    elif kind == "resource" and not str(resource.get("uri")).startswith("ui://"):  # A widget.
+        text = string_in(resource, "text")
+    if text is None or _is_for_the_user(block):
+        return None
+    return Source([at], Document(text, origin), kind)
 
 
-def _is_among(structured: Document, texts: list[Document]) -> bool:
-    """Comparing texts first spares a large result from being read twice, or walked in Python."""
-    if any(text.text == structured.text for text in texts):
-        return True
-    values = [text.value for text in texts if text.is_data]
-    compact = {*map(write_json, values)}
-    if compact and (structured.text in compact or write_json(structured.value) in compact):
-        return True
-    return any(_equal(value, structured.value) for value in values)
+def _is_for_the_user(block: Object) -> bool:
+    return "assistant" not in (object_in(block, "annotations").get("audience") or ["assistant"])
 
 
-def _says(document: Document, value: Any) -> bool:
-    return value is not None and (document.text == value or _equal(document.value, value))
+def _is_a_copy(item: Any, block: Object) -> bool:
+    """FastMCP repeats a block with null for each member that it lacks."""
+    return bool(_without_nulls(item) == _without_nulls(block))
 
 
-def _equal(one: Any, other: Any) -> bool:
-    """Python's own comparison takes true for 1."""
-    if type(one) is type(other) is dict:
-        return one.keys() == other.keys() and all(_equal(one[key], other[key]) for key in one)
-    if type(one) is type(other) is list:
-        return len(one) == len(other) and all(map(_equal, one, other))
-    return (type(one) is bool) == (type(other) is bool) and bool(one == other)
+def _without_nulls(value: Any) -> Any:
+    if type(value) is not dict:
+        return value
+    return {key: _without_nulls(member) for key, member in value.items() if member is not None}
+
+
+def _says(source: Source, value: Any) -> bool:
+    """Comparing texts spares a large result from being walked in Python."""
+    if value is None or value not in (source.document.text, own := source.document.value):
+        return False
+    return value != own or write_json(own) == write_json(value) or _has_same_types(own, value)
+
+
+def _has_same_types(one: Any, other: Any) -> bool:
+    """The two are equal, but Python's own comparison takes true for 1."""
+    if type(one) is dict:
+        return all(_has_same_types(one[key], other[key]) for key in one)
+    if type(one) is list:
+        return all(map(_has_same_types, one, other))
+    return (type(one) is bool) == (type(other) is bool)

@@ -1,4 +1,4 @@
-"""Finding the data that makes up most of a text: JSON, JSON Lines or Python's repr."""
+"""Finding the data that makes up most of a text: JSON, JSON Lines, Python's repr or a table."""
 
 import ast
 import json
@@ -11,6 +11,7 @@ from toon._errors import ToonError
 from toon._json import JsonReader
 from toon._numbers import read_exact
 from toon._options import WriteOptions
+from toon._results.text.tables import tables_in
 from toon._values import plain
 
 _MOST_PROSE = 2000  # Characters, or a tenth of the text. With more, the lines matter most.
@@ -55,8 +56,10 @@ def data_in(text: str) -> Embedded | None:
             if not run or len(text) - (run[-1].stop - run[0].start) > most_prose:
                 continue
             if value := read([text[span] for span in run]):
-                before, after = text[: run[0].start], text[run[-1].stop :]
-                return Embedded(value, before.strip(), after.strip())
+                return Embedded(value, text[: run[0].start], text[run[-1].stop :])
+    for records, start, end in tables_in(text):
+        if len(text) - (end - start) <= most_prose:
+            return Embedded(records, text[:start], text[end:])
     return None
 
 
