@@ -27,6 +27,13 @@ _MODULES = (_ROOT / "node_modules").resolve()
 _BUDGET = 2000
 _RELAY = [sys.executable, "-m", "toon", "mcp"]
 _WAYS = [[], [*_RELAY, "--"], [*_RELAY, "--max-tokens", str(_BUDGET), "--"]]
+# A server whose one tool gives the text of a file, as another would give the reply of an API.
+_REPLIES = """
+import json, pathlib, sys
+for request in filter(lambda message: "id" in message, map(json.loads, sys.stdin)):
+    result = {"content": [{"type": "text", "text": pathlib.Path(sys.argv[1]).read_text("utf-8")}]}
+    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
 
 
 class Client:
@@ -57,16 +64,20 @@ class Client:
         return "\n".join(block["text"] for block in result["content"])
 
 
-@contextmanager
-def _clients(name: str, folder: Path, *args: Path) -> Iterator[list[Client]]:
-    """Connect directly, through the relay, and through the relay with a budget."""
+def _node_server(name: str, *args: Path) -> list[str]:
     script = _MODULES / f"@modelcontextprotocol/server-{name}/dist/index.js"
     if not script.exists():
         raise SystemExit(f"the {name} server is missing: run npm install")
+    return ["node", str(script), *map(str, args)]
+
+
+@contextmanager
+def _clients(server: list[str], folder: Path) -> Iterator[list[Client]]:
+    """Connect directly, through the relay, and through the relay with a budget."""
     env = os.environ | {"MEMORY_FILE_PATH": str(folder / "memory.jsonl")}
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with ExitStack() as stack:
-        commands = [[*way, "node", str(script), *map(str, args)] for way in _WAYS]
+        commands = [[*way, *server] for way in _WAYS]
         processes = (subprocess.Popen(each, cwd=_ROOT, env=env, **pipes) for each in commands)
         yield [Client(stack.enter_context(process)) for process in processes]
 
@@ -108,23 +119,28 @@ def _every_page(client: Client, path: str, tool: str, **arguments: Any) -> tuple
     return len(pages), sum(map(_tokens, pages))
 
 
-def _filesystem(folder: Path, payloads: Path) -> Iterator[list[Any]]:
+def _filesystem(folder: Path) -> Iterator[list[Any]]:
     tree = _MODULES / "@toon-format/spec"
-    with _clients("filesystem", folder, folder, tree) as clients:
+    with _clients(_node_server("filesystem", tree), folder) as clients:
         yield _tool_lists("filesystem", clients)
         yield ["directory_tree", *_measure(clients, "directory_tree", path=str(tree))]
         yield ["list_directory", *_measure(clients, "list_directory", path=str(tree))]
         yield ["read a Markdown file", *_measure(clients, "read_text_file", path=f"{tree}/SPEC.md")]
-        file, rows = folder / "data.json", []
+
+
+def _replies(folder: Path, payloads: Path) -> Iterator[list[Any]]:
+    file, rows = folder / "reply", []
+    file.touch()
+    with _clients([sys.executable, "-c", _REPLIES, str(file)], folder) as clients:
         documents = load_documents([payloads])
         for value in documents.values():
             file.write_text(_compact(value), "utf-8")
-            rows.append(_measure(clients, "read_text_file", 5, path=str(file)))
+            rows.append(_measure(clients, "ask", 5))
         names = sorted(zip(documents, rows, strict=True), key=lambda each: each[1][2] / each[1][0])
         for label, (name, row) in [("best", names[0]), ("worst", names[-1])]:
-            yield [f"read {name} ({label})", *row]
+            yield [f"{name} ({label})", *row]
         means = [sum(column) / len(rows) for column in zip(*rows, strict=True)]
-        yield [f"read JSON, mean of {len(rows)}", *map(round, means[:4]), *means[4:]]
+        yield [f"replies, mean of {len(rows)}", *map(round, means[:4]), *means[4:]]
 
 
 def _memory(folder: Path) -> Iterator[list[Any]]:
@@ -142,7 +158,7 @@ def _memory(folder: Path) -> Iterator[list[Any]]:
         {"from": each["name"], "to": rng.choice(entities)["name"], "relationType": "depends_on"}
         for each in entities
     ]
-    with _clients("memory", folder) as clients:
+    with _clients(_node_server("memory"), folder) as clients:
         clients[0].call("create_entities", entities=entities)
         clients[0].call("create_relations", relations=relations)
         yield _tool_lists("memory", clients)
@@ -173,8 +189,10 @@ def _large_results(payloads: Path) -> Iterator[tuple[str, str, Any]]:
 def _large(folder: Path, payloads: Path) -> Iterator[list[Any]]:
     """The relay's whole life is timed, in front of a server that only prints a file."""
     file = folder / "answer"
-    server = ["sh", "-c", 'read request; cat "$0"', str(file)]
-    request = b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a"}}\n'
+    tools = _compact({"jsonrpc": "2.0", "id": 0, "result": {"tools": [{"name": "a"}]}})
+    server = ["sh", "-c", 'read list; echo "$1"; read call; cat "$0"', str(file), tools]
+    request = b'{"jsonrpc":"2.0","id":0,"method":"tools/list"}\n'
+    request += b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a"}}\n'
     for name, text, structured in _large_results(payloads):
         result = {"content": [{"type": "text", "text": text}], "structuredContent": structured}
         file.write_text(message := _compact({"jsonrpc": "2.0", "id": 1, "result": result}), "utf-8")
@@ -191,7 +209,7 @@ def _large(folder: Path, payloads: Path) -> Iterator[list[Any]]:
 def _startup(folder: Path) -> None:
     times = []
     for _ in range(5):
-        with _clients("memory", folder) as clients:
+        with _clients(_node_server("memory"), folder) as clients:
             times.append([client.startup * 1000 for client in clients])
     direct, relayed, _ = map(median, zip(*times, strict=True))
     print(f"Start, median of 5: {direct:.0f} ms direct, {relayed:.0f} ms relayed")
@@ -208,7 +226,7 @@ def main() -> None:
             title = "CPU seconds. The peer is json.loads and json.dumps of the same message"
             header = ["result", "message, MB", "peer", "relayed", "budget"]
             return print_table(title, header, _large(folder, args.payloads))
-        rows = [*_memory(folder), *_filesystem(folder, args.payloads)]
+        rows = [*_memory(folder), *_filesystem(folder), *_replies(folder, args.payloads)]
         _startup(folder)
     header = ["call", "direct", "compact", "relayed", "budget", "direct ms", "added", "budget"]
     print_table(f"Tokens by cl100k_base, and milliseconds. The budget is {_BUDGET:,}", header, rows)
