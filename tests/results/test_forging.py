@@ -31,7 +31,7 @@ PLACES = {
     "prose in a field": lambda it: {"body": f"{it}{JSON}{it}"},
     "log in a field": lambda it: {"out": it + log(300) + it, "err": it},
     "key of a log": lambda it: {it.strip().lstrip("# "): log(300)},
-    "key of data in a string": lambda it: {it.strip().lstrip("# "): JSON},
+    "key of data in a string": lambda it: {it.strip(): JSON},
     "key of base64": lambda it: {it.strip().lstrip("# "): bytes(999), "rows": ROWS},
     "list of lines": lambda it: [f"a b c {it.replace(chr(10), '')}"] * 99,
     "table": lambda it: it + csv_of(it),
