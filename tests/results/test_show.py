@@ -176,7 +176,7 @@ def test_a_wrapped_function_differs_only_in_what_it_returns(function):
     before = dict(function.__annotations__)
     tool = toon.Results().wrap(function)
     assert (tool.__name__, tool.__doc__) == (function.__name__, "List the sales.")
-    assert inspect.signature(tool) == inspect.signature(function).replace(
+    assert inspect.signature(tool) == inspect.signature(function, eval_str=True).replace(
         return_annotation=typing.Any
     )
     assert typing.get_type_hints(tool) == typing.get_type_hints(function) | {"return": typing.Any}

@@ -23,7 +23,10 @@ def wrapped(function: Callable[..., Any], pager: Pager) -> Callable[..., Any]:
             f"wrap takes a function, not {type(function).__name__}; for ready-made tools use"
             " for_langchain, for_pydantic_ai or for_openai_agents"
         )
-    signature = inspect.signature(function, **_AS_WRITTEN)
+    try:  # Nobody can have the strings in a signature evaluated once it is set.
+        signature = inspect.signature(function, eval_str=True)
+    except Exception:
+        signature = inspect.signature(function, **_AS_WRITTEN)
 
     def page(result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         arguments = dict(zip(signature.parameters, args, strict=False)) | kwargs
