@@ -1,9 +1,20 @@
-"""The benchmarks' input files, and their tables."""
+"""The benchmarks' input files, their clock and their tables."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from time import perf_counter, process_time
+from typing import Any, NamedTuple
+
+_LEAST_ROUNDS = 5
+_LEAST_SAMPLE = 0.0002  # Seconds, so that the clock's own cost does not count.
+
+
+class Pair(NamedTuple):
+    work: str
+    beside: str
+    ours: Callable[[], Any]
+    theirs: Callable[[], Any]
 
 
 def load_documents(paths: Iterable[Path]) -> dict[str, Any]:
@@ -20,6 +31,26 @@ def load_documents(paths: Iterable[Path]) -> dict[str, Any]:
             except (OSError, ValueError) as error:
                 raise SystemExit(f"{file}: {error}") from None
     return documents
+
+
+def best_seconds(pair: Pair, seconds: float) -> tuple[float, float]:
+    """Take the CPU time of the two in turn, so that a drift in the machine's speed meets both."""
+    calls = [pair.ours, pair.theirs]
+    best, rounds, end = [_cpu_seconds(call, 1) for call in calls], 0, perf_counter() + seconds
+    while rounds < _LEAST_ROUNDS or perf_counter() < end:
+        rounds += 1
+        for index, call in enumerate(calls):
+            times = 1 + int(_LEAST_SAMPLE / max(best[index], 1e-6))
+            for _ in range(2):  # The second time finds the caches as its own work leaves them.
+                best[index] = min(best[index], _cpu_seconds(call, times))
+    return best[0], best[1]
+
+
+def _cpu_seconds(call: Callable[[], Any], times: int) -> float:
+    start = process_time()
+    for _ in range(times):
+        call()
+    return (process_time() - start) / times
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,7 +3,6 @@
 import argparse
 import io
 import json
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import make_dataclass
@@ -12,26 +11,16 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
-from time import perf_counter, process_time
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
 import toon
-from bench.common import load_documents, print_table
+from bench.common import Pair, best_seconds, load_documents, print_table
 from bench.libraries import OURS, load_library
 from bench.workloads import dated_rows
 
 _ROWS = 20_000
-_LEAST_ROUNDS = 5
-_LEAST_SAMPLE = 0.0002  # Seconds, so that the clock's own cost does not count.
-
-
-class Pair(NamedTuple):
-    work: str
-    beside: str
-    ours: Callable[[], Any]
-    theirs: Callable[[], Any]
 
 
 def main() -> None:
@@ -44,11 +33,10 @@ def main() -> None:
 
 def report(documents: dict[str, Any], only: str = "") -> None:
     load_library(OURS)
-    warnings.simplefilter("ignore", UserWarning)  # render warns of a cut that JSON cannot show.
     rows = []
     for pair in _row_pairs():
         if only in pair.work:
-            ours, theirs = _best_seconds(pair, 2.0)
+            ours, theirs = best_seconds(pair, 2.0)
             rows.append([pair.work, pair.beside, ours * 1000, ours / theirs])
     print_table(f"{_ROWS:,} rows", ["work", "beside", "our ms", "ours / theirs"], rows)
 
@@ -56,7 +44,7 @@ def report(documents: dict[str, Any], only: str = "") -> None:
     for value in documents.values():
         for pair in _document_pairs(value):
             if only in pair.work:
-                ours, theirs = _best_seconds(pair, 0.3)
+                ours, theirs = best_seconds(pair, 0.3)
                 ratios.setdefault((pair.work, pair.beside), []).append(ours / theirs)
     if ratios:
         print_table(
@@ -64,26 +52,6 @@ def report(documents: dict[str, Any], only: str = "") -> None:
             ["work", "beside", "ours / theirs", "worst file"],
             [[*names, geometric_mean(each), max(each)] for names, each in ratios.items()],
         )
-
-
-def _best_seconds(pair: Pair, seconds: float) -> tuple[float, float]:
-    """Take the CPU time of the two in turn, so that a drift in the machine's speed meets both."""
-    calls = [pair.ours, pair.theirs]
-    best, rounds, end = [_cpu_seconds(call, 1) for call in calls], 0, perf_counter() + seconds
-    while rounds < _LEAST_ROUNDS or perf_counter() < end:
-        rounds += 1
-        for index, call in enumerate(calls):
-            times = 1 + int(_LEAST_SAMPLE / max(best[index], 1e-6))
-            for _ in range(2):  # The second time finds the caches as its own work leaves them.
-                best[index] = min(best[index], _cpu_seconds(call, times))
-    return best[0], best[1]
-
-
-def _cpu_seconds(call: Callable[[], Any], times: int) -> float:
-    start = process_time()
-    for _ in range(times):
-        call()
-    return (process_time() - start) / times
 
 
 def _row_pairs() -> Iterator[Pair]:
@@ -136,13 +104,13 @@ def _document_pairs(value: Any) -> Iterator[Pair]:
     for name, pack in styles.items():
         yield Pair(f"dumps, {name}", "json.dumps", partial(toon.dumps, value, pack=pack), dumps)
     for name, pack in styles.items():
-        unpack = partial(toon.loads, toon.dumps(value, pack=pack), unpack=True)
+        unpack = partial(toon.loads, toon.dumps(value, pack=pack))
         assert unpack() == value
         yield Pair(f"loads, {name}", "json.loads", unpack, loads)
     estimate = partial(toon.count_tokens, as_json)
     yield Pair("The token estimate", "tiktoken's count", estimate, partial(estimate, "o200k_base"))
-    render = partial(toon.render, value, "auto", max_tokens=2000, shorten=True)
-    yield Pair("render: auto, shorten, 2,000 tokens", "json.dumps of the whole", render, dumps)
+    render = partial(toon.render, value, "auto", max_tokens=2000)
+    yield Pair("A page of 2,000 tokens", "json.dumps of the whole", render, dumps)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,5 @@ def tells_of(text: str, planted: Planted) -> bool:
     """The oddity must be in the data, or in one clause of a comment with the record's index."""
     sign = planted.field[-1] if planted.value is True else f"{planted.value}"
     place = re.compile(rf"{re.escape(sign)}\b[^,;]*\[{planted.at}\]")
-    return any(
-        place.search(line) if line.startswith("#") else sign in line for line in text.split("\n")
-    )
+    lines = [line for line in text.split("\n") if not line.endswith("}:")]  # A header is no record.
+    return any(place.search(line) if line.startswith("#") else sign in line for line in lines)

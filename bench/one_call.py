@@ -2,17 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import partial
 from operator import itemgetter
 from random import Random
-from time import process_time
 from typing import Any, NamedTuple
 
 import toon
 from bench.common import print_table
 
 _PAGE = 2000
-_ROWS = 100_000
 
 
 class Question(NamedTuple):
@@ -87,13 +84,12 @@ def report(documents: dict[str, Any], tokenizer: str) -> None:
         if (document := documents.get(question.document)) is None:
             continue
         one = toon.view(document, "auto", max_tokens=_PAGE, tokenizer=tokenizer, **question.ask)
-        if f"{question.answer(document)}" not in f"{toon.loads(one.text, unpack=True)}":
+        if f"{question.answer(document)}" not in f"{toon.loads(one.text)}":
             raise SystemExit(f"{question.text} The answer is not in:\n{one.text}")
         pages = [*_pages(document, question.ask.get("path"), tokenizer)]
         rows.append([question.text, len(pages), sum(pages), 1, one.tokens])
     header = ["question", "steps, paging", "tokens, paging", "steps, asking", "tokens, asking"]
     print_table(f"Reading every page of {_PAGE:,} tokens, or asking", header, rows)
-    print_table(f"{_ROWS:,} rows", ["work", "our ms", "ours / plain Python"], _timings())
 
 
 def _pages(document: Any, path: str | None, tokenizer: str) -> Iterator[int]:
@@ -131,43 +127,3 @@ def _log() -> list[str]:
     ]
     lines[2345] = "12:39:05 ERROR worker-0: no space left on device"
     return lines
-
-
-def _timings() -> Iterator[list[Any]]:
-    random = Random(1)
-    rows: list[Any] = [
-        {"id": n, "name": f"user {random.random()}", "stars": random.randrange(10**4)}
-        | {"code": f"E{random.randrange(40)}"}
-        for n in range(_ROWS)
-    ]
-    ours = partial(toon.render, rows)
-    by_stars = partial(sorted, rows, key=lambda row: -row["stars"])
-    works: dict[str, tuple[Callable[[], Any], Callable[[], Any]]] = {
-        "sort, limit=10": (partial(ours, sort="-stars", limit=10), by_stars),
-        "sort by two fields, limit=10": (
-            partial(ours, sort="-stars,name", limit=10),
-            partial(sorted, rows, key=lambda row: (-row["stars"], row["name"])),
-        ),
-        "count_by": (
-            partial(ours, count_by="code"),
-            lambda: Counter(row["code"] for row in rows).most_common(),
-        ),
-        "where, limit=10": (
-            partial(ours, where="stars>5000", limit=10),
-            lambda: [row for row in rows if row["stars"] > 5000],
-        ),
-    }
-    for work, calls in works.items():
-        mine, plain = map(_seconds, calls)
-        yield [work, round(mine * 1000), mine / plain]
-    on, off = [_seconds(partial(ours, max_tokens=_PAGE, digest=d)) for d in (None, False)]
-    yield ["what the digest adds to a page", round((on - off) * 1000), None]
-
-
-def _seconds(call: Callable[[], Any]) -> float:
-    times = []
-    for _ in range(5):
-        start = process_time()
-        call()
-        times.append(process_time() - start)
-    return min(times)

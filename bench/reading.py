@@ -102,7 +102,9 @@ def _look_ups(
     if args.excerpt:
         value = draw_excerpt(document, args.excerpt, Random(seed))
     else:
-        value = json.loads(toon.view(document, "json-compact", max_tokens=args.max_tokens).text)
+        value = json.loads(
+            toon.view(document, "json-compact", max_tokens=args.max_tokens, shorten=False).text
+        )
     questions = draw_questions(value, args.questions, Random(seed), not args.no_lists)
     return {format: _render(value, format) for format in _FORMATS}, questions
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from random import Random
 from typing import Any, NamedTuple
 
 import toon
@@ -49,3 +50,20 @@ def dated_rows(count: int) -> Iterator[dict[str, Any]]:
     for row in table_rows(count):
         del row["city"]
         yield row | {"created": datetime(2026, 3, 4) + timedelta(seconds=row["id"] * 61)}
+
+
+def flights(count: int) -> list[dict[str, Any]]:
+    """Return flat rows of seven fields, as a query gives them."""
+    random, carriers = Random(1), ["UA", "AA", "DL", "B6", "WN", "AS", "NK", "F9"]
+    return [
+        {
+            "id": n,
+            "carrier": random.choice(carriers),
+            "tail": f"N{n % 9000}X",
+            "departed": f"{datetime(2026, 1, 1) + timedelta(minutes=n):%Y-%m-%dT%H:%M:%SZ}",
+            "delay": int(random.expovariate(1 / 30)) - 10,
+            "miles": round(random.uniform(80, 2800), 1),
+            "cancelled": random.random() < 0.02,
+        }
+        for n in range(count)
+    ]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import toon
 from tests.support import corpus, package, payloads, pure_python, vocabulary
-from toon._estimate import MARGIN, price_text
+from toon._estimate import price_text, usable_share
 
 
 def share(text):
@@ -68,4 +68,4 @@ def test_the_margin_covers_each_page_sized_piece_of_real_data(format):
         for size in (500, 2000):
             for end in range(size, len(tokens), size):
                 piece = encoding.decode(tokens[end - size : end], errors="ignore")
-                assert toon.count_tokens(piece) >= MARGIN * size, (name, size, end)
+                assert toon.count_tokens(piece) >= usable_share(size) * size, (name, size, end)

@@ -12,10 +12,6 @@ from itertools import pairwise
 
 from toon import _native
 
-# The share of a budget that a page by estimate may use. No page-sized piece of the measured data
-# was estimated at less than this share of its true count.
-MARGIN = 0.84
-
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _PIECES = re.compile(
     rf"[ \t{_PUNCTUATION}]?(?:[A-Z]?[a-z]++|[A-Z]+(?![a-z]))"  # A word, and one sign before it.
@@ -109,6 +105,11 @@ _FOLLOWERS = (  # noqa: SIM905
 ).split()
 # The vocabulary holds English words whole, and those of other languages in pieces.
 _UNLIKE_ENGLISH = re.compile(r"[jkz]|[aiou]\Z").search
+
+
+def usable_share(budget: int) -> float:
+    """Return how much of a budget a page by estimate may use. Errors cancel out in a long one."""
+    return max(0.8, 0.91 - 55 / budget)
 
 
 def estimate_tokens(text: str) -> int:

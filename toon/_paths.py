@@ -2,7 +2,10 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
@@ -40,48 +43,73 @@ def format_path(steps: Iterable[str | int]) -> str:
     return "".join(parts).removeprefix(".")
 
 
-def first_step(path: ValuePath) -> tuple[str | int | None, ValuePath]:
-    """Return the step that `path` starts with, or None if there is none, and the rest."""
-    if not isinstance(path, str):
-        return (path[0], path[1:]) if path else (None, path)
-    if not (found := _STEP(path)):
-        return None, path
-    index, every, quoted, key = found.groups()
-    if quoted:
-        from ast import literal_eval
+class Step(NamedTuple):
+    """The first step of a path, and the rest of the path."""
 
-        try:
-            key = literal_eval(quoted)
-        except (SyntaxError, ValueError):
-            return None, path
-    return int(index) if index else EVERY if every is not None else key, path[found.end() :]
+    to: Any  # A key, a glob, an index or EVERY; None if the path starts with none of these.
+    rest: Any
+    is_glob: bool = False
+    spelled: tuple[tuple[str, str], ...] = ()  # Keys with dots that it may spell, with their rests.
+
+    @property
+    def position(self) -> int | None:
+        """In an array, a key of digits is an index too."""
+        return int(self.to) if re.fullmatch("-?[0-9]{1,18}", str(self.to)) else None
+
+    def keys_in(self, obj: dict[str, Any]) -> list[str]:
+        """A key of exactly the step's name wins over a glob."""
+        if self.to in obj:
+            return [self.to]
+        if self.to is EVERY:
+            return [*obj]
+        return [key for key in obj if glob_matches(self.to, key)] if self.is_glob else []
 
 
-def rest_after(path: ValuePath, key: str) -> str | None:
-    """Return what follows `key` in a path that spells it out as it is, dots and all."""
+def first_step(path: ValuePath) -> Step:
     if isinstance(path, str):
-        for text in (path.removeprefix("."), path):
-            if text.startswith(key) and text[len(key) : len(key) + 1] in ("", ".", "["):
-                return text[len(key) :]
-    return None
+        return _first_step(path)
+    return Step(path[0], path[1:]) if path else Step(None, path)
 
 
-def is_glob(step: object) -> bool:
-    return type(step) is str and ("*" in step or "?" in step)
+@lru_cache(maxsize=4096)
+def _first_step(path: str) -> Step:
+    step = Step(None, path)
+    if found := _STEP(path):
+        index, every, quoted, key = found.groups()
+        rest = path[found.end() :]
+        if quoted:
+            from ast import literal_eval
+
+            with suppress(SyntaxError, ValueError):
+                step = Step(literal_eval(quoted), rest)
+        elif key:
+            step = Step(key, rest, is_glob(key))
+        else:
+            step = Step(EVERY if every is not None else int(index), rest)
+    spelled = [
+        (text[: end.start()], text[end.start() :])
+        for text in dict.fromkeys([path.removeprefix("."), path])
+        for end in re.finditer(r"[.\[]|\Z", text)
+    ]
+    takes_empty_key = path.startswith(".") and step.to is not None
+    others = [
+        (k, rest) for k, rest in spelled if k != step.to and (rest != path or takes_empty_key)
+    ]
+    return step._replace(spelled=tuple(others))
+
+
+def is_glob(text: str) -> bool:
+    return "*" in text or "?" in text
 
 
 def glob_matches(glob: str, key: str) -> bool:
-    first, *middle = [re.escape(part).replace(r"\?", ".") for part in glob.split("*")]
-    last = f".*{middle.pop()}" if middle else ""
-    # Taking each middle part at its first place, for good, keeps the time linear.
-    pattern = first + "".join(f"(?>.*?{part})" for part in middle) + last
-    return bool(re.fullmatch(pattern, key, re.DOTALL))
+    return fnmatchcase(key, glob.replace("[", "[[]"))
 
 
 def may_lead_to(path: ValuePath, key: str) -> bool:
     """Tell whether following `path` from an object could need the value of `key`."""
-    step = first_step(path)[0]
-    return step in (EVERY, "$") or is_glob(step) or rest_after(path, key) is not None
+    step = first_step(path)
+    return step.to in (EVERY, "$") or step.is_glob or key in dict(step.spelled) or key == step.to
 
 
 def resolve(
@@ -97,20 +125,19 @@ def resolve(
     def follow(value: Any, rest: ValuePath, steps: Steps) -> Found | Iterator[Found] | None:
         if not rest:
             return Found(steps, value)
-        outside = opened(value)
-        for key, item, remaining in _leads(outside, rest):
+        outside, step = opened(value), first_step(rest)
+        for key, item, remaining in _one_member(outside, step):
             if (result := follow(item, remaining, (*steps, key))) is not None:
                 return result
-        step, after = first_step(rest)
-        if (members := _members(outside, step, type(rest) is str)) is not None:
-            results = (follow(item, after, (*steps, key)) for key, item in members)
+        if (members := _several_members(outside, step)) is not None:
+            results = (follow(item, step.rest, (*steps, key)) for key, item in members)
             found = chain.from_iterable([r] if type(r) is Found else r or () for r in results)
             before = len(misses)
             first = [*islice(found, 1)]
             return chain(first, found) if first or len(misses) == before else None  # type: ignore[arg-type]
         misses.append(Found(steps, outside))
-        if rest is path and step == "$" and type(rest) is str:
-            return follow(value, after, steps)
+        if rest is path and step.to == "$" and type(rest) is str:
+            return follow(value, step.rest, steps)
         return Found(steps, value) if rest == "." else None
 
     if not isinstance(path, str | Sequence):
@@ -121,34 +148,25 @@ def resolve(
     return result
 
 
-def _members(outside: Any, step: Any, globs: bool) -> Iterable[tuple[str | int, Any]] | None:
-    """Return the members that `step` stands for, if it may stand for several."""
-    is_object = type(outside) is dict
-    if step is not EVERY and not (globs and is_glob(step) and not (is_object and step in outside)):
-        return None
-    if step not in (EVERY, "*"):
-        keys = [key for key in outside if glob_matches(step, key)] if is_object else []
-        return [(key, outside[key]) for key in keys] or None
-    if is_object:
-        return outside.items()  # type: ignore[no-any-return]
-    return enumerate(outside) if isinstance(outside, list | tuple | Iterator) else None
-
-
-def _leads(outside: Any, path: ValuePath) -> Iterator[tuple[str | int, Any, ValuePath]]:
-    step, after = first_step(path)
-    if type(outside) is dict and step is not EVERY:
-        if type(step) is str and step in outside:
-            yield step, outside[step], after
-        for key in outside:
-            rest = None if key == step else rest_after(path, key)
-            if rest is not None and (rest != path or (rest[0] == "." and step is not None)):
+def _one_member(outside: Any, step: Step) -> Iterator[tuple[str | int, Any, ValuePath]]:
+    if type(outside) is dict and step.to is not EVERY:
+        for key, rest in [(step.to, step.rest), *step.spelled]:
+            if key in outside:
                 yield key, outside[key], rest
-    elif isinstance(outside, list | tuple | Iterator) and re.fullmatch("-?[0-9]{1,18}", str(step)):
-        index = int(str(step))
+    elif isinstance(outside, list | tuple | Iterator) and (index := step.position) is not None:
         if index >= 0:
-            yield from ((index, item, after) for item in islice(outside, index, index + 1))
+            yield from ((index, item, step.rest) for item in islice(outside, index, index + 1))
         elif len(last := deque(enumerate(outside), -index)) == -index:
-            yield *last[0], after
+            yield *last[0], step.rest
+
+
+def _several_members(outside: Any, step: Step) -> Iterable[tuple[str | int, Any]] | None:
+    is_for_all = step.to is EVERY or (step.is_glob and step.to == "*")
+    if type(outside) is not dict:
+        is_array = isinstance(outside, list | tuple | Iterator)
+        return enumerate(outside) if is_for_all and is_array else None
+    members = [(key, outside[key]) for key in step.keys_in(outside)]
+    return members if step.to not in outside and (members or is_for_all) else None
 
 
 def array_at(value: Any, path: ValuePath) -> Found:
@@ -176,9 +194,26 @@ def _describe(found: Found) -> str:
     name, value = format_path(found.steps) or "the root", found.value
     if type(value) is dict:
         keys = ", ".join(map(printable, islice(value, _MOST_KEYS)))
-        more = ", ..." * (len(value) > _MOST_KEYS)
+        more = ", ..." if len(value) > _MOST_KEYS else ""
         return f"{name} is an object with {f'the keys {keys}{more}' if value else 'no keys'}"
     if isinstance(value, list | tuple | Iterator):
         size = f" of {len(value)}" if isinstance(value, list | tuple) else ""
         return f"{name} is an array{size}; go on with an index, as in [0], or with [*] for all"
     return f"{name} is a single value"
+
+
+def replaced(data: Any, changes: Mapping[Steps, Any]) -> Any:
+    """Return `data` with new values at some paths, outer ones first. It copies only the ways."""
+    copies: dict[Steps, Any] = {}
+
+    def copy_at(steps: Steps) -> Any:
+        if steps not in copies:
+            holder, step = (copy_at(steps[:-1]), steps[-1]) if steps else (root, 0)
+            old = holder[step]
+            holder[step] = copies[steps] = old.copy() if type(old) is dict else [*old]
+        return copies[steps]
+
+    root: Any = [changes.get((), data)]
+    for steps in sorted(filter(None, changes), key=len):
+        copy_at(steps[:-1])[steps[-1]] = changes[steps]
+    return root[0]

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import toon
-from bench import budgets, reading
+from bench import reading
 from bench.questions import draw_excerpt, draw_questions
 from tests.support import package
 
@@ -139,11 +139,3 @@ def test_a_local_reader_refuses_lists_and_names_what_to_install(sheets, monkeypa
 def test_a_server_that_fails_is_named(sheets, server):
     with pytest.raises(SystemExit, match="gave no answer.*404"):
         reading.main(["ask", "sheets", "a-model", "--base-url", f"{server}/elsewhere"])
-
-
-def test_the_budget_benchmark_counts_what_is_shown():
-    outcome = budgets.fit(
-        {"rows": ROWS * 50}, 500, "estimate", {"format": "json-compact", "limit": 2}
-    )
-    assert (outcome.records, outcome.fields) == (2, 1)
-    assert budgets.fit({"rows": ROWS}, 1, "estimate", {}) is None

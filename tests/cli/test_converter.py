@@ -159,7 +159,7 @@ def test_stats_and_lost_data_are_reported_even_when_quiet(run):
     rows = json.dumps(list(range(999)))
     status, out, err = run("-q", "-f", "json", "--max-tokens", "50", input=rows)
     assert status == 0
-    assert f"first {len(json.loads(out))} of 999" in err
+    assert f"first {len(json.loads(out)) - 1} of 999" in err
 
 
 def test_verbose_and_debug_add_detail(run):

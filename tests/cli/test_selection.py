@@ -125,8 +125,9 @@ def test_a_misused_flag_is_bad_usage(run, flags, text):
 
 def test_shorten_and_outline(run):
     text = json.dumps(VALUE)
-    assert "…+" in run("--max-tokens", "600", "--shorten", input=text).out
-    assert "…+" not in run("--max-tokens", "600", "--no-shorten", input=text).out
+    assert "items: all 9" in run("--max-tokens", "600", "--shorten", input=text).out
+    whole = toon.loads(run("--max-tokens", "600", "--no-shorten", input=text).out)
+    assert whole["page"]["items"] == VALUE["page"]["items"][:1]
     assert run("--outline", input=text).out == toon.outline(VALUE) + "\n"
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 
 from hypothesis import settings
 
-ABSENT = object()
 STATES = ["open", "shut", "draft", "a or b", None]
 WORDS = ["Timeout", "cache", "straße", "retry later"]
 
@@ -42,7 +41,7 @@ def number(row):
 CONDITIONS = {
     "state=open": lambda row: row.get("state") == "open",
     "$.state != open": lambda row: row.get("state") != "open",
-    "state=null": lambda row: row.get("state", ABSENT) is None,
+    "state=null": lambda row: row.get("state") is None,
     "state!=null": lambda row: row.get("state") is not None,
     "state=a or b": lambda row: row.get("state") == "a or b",
     "state in open,draft": lambda row: row.get("state") in ("open", "draft"),

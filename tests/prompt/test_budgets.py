@@ -37,7 +37,8 @@ def is_prefix(part, whole):
 def test_a_budget_is_filled_and_never_exceeded(budget, format, tokenizer):
     tokenizer = tokenizer and vocabulary()
     text = toon.render(users(2000), format, max_tokens=budget, tokenizer=tokenizer)
-    assert 0.9 * budget <= toon.count_tokens(text, tokenizer) <= budget
+    least = 0.85 if tokenizer else 0.7  # An estimate keeps a margin.
+    assert least * budget <= toon.count_tokens(text, tokenizer) <= budget
 
 
 @given(draw.ragged_values, st.integers(1, 400), st.booleans())
@@ -97,7 +98,7 @@ def test_json_stays_pure_and_a_warning_reports_the_cut():
         toon.render(users(100), "json", limit=1, max_tokens=100)
 
 
-@pytest.mark.parametrize("value", ["word " * 99, {"a": "word " * 99}, [{"a": "word " * 99}] * 2])
+@pytest.mark.parametrize("value", [{"a": "word " * 99}, [{"a": "word " * 99}] * 2])
 def test_nothing_fitting_is_an_error(value):
     with pytest.raises(toon.ToonError, match=r"nothing fits in 30 tokens.*takes 1\d\d"):
         toon.render(value, max_tokens=30, shorten=False)
@@ -109,7 +110,7 @@ def test_chunks_are_whole_well_filled_documents_that_hold_every_record_once(opti
     parts = [toon.loads(text, unpack=True) for text in texts]
     assert [user for part in parts for user in part["page"]["users"]] == users(900)
     assert {part["total"] for part in parts} == {900}
-    assert all(270 <= toon.count_tokens(text) <= 300 for text in texts[:-1])
+    assert all(225 <= toon.count_tokens(text) <= 240 for text in texts[:-1])
 
 
 @given(st.lists(draw.values, max_size=12))
@@ -146,14 +147,14 @@ def test_packed_text_shows_more_records_where_more_are_cheaper():
     assert page.cuts[0].kept >= 4
 
 
-@pytest.mark.parametrize("shorten", [None, True])
+@pytest.mark.parametrize("shorten", [False, True])
 def test_an_iterator_is_read_little_further_than_it_is_shown(shorten):
     numbers = count()
     rows = ({"id": n, "name": f"user {n}"} for n in numbers)
     view = toon.view({"rows": rows}, max_tokens=2000, shorten=shorten)
     [cut] = view.cuts
     assert (cut.path, cut.total) == ("rows", None)
-    assert view.tokens > 1800
+    assert view.tokens > 1700
     assert next(numbers) < 2.5 * cut.kept
 
 

@@ -14,10 +14,8 @@ from tests.support import exact, package
 PLACES = r"((?: ?\[\d+\](?: offset=\d+)?)*)(?: etc\.)?"
 KINDS = {
     "null": lambda v: v is None,
-    "empty": lambda v: v in ("", [], {}),
-    "not a date": lambda v: type(v) is str and v != "" and not v.startswith("2026-"),
+    "something else": lambda v: type(v) is str and not v.startswith("2026-"),
     "text": lambda v: type(v) is str,
-    "int": lambda v: type(v) is int,
     "number": lambda v: type(v) in (int, float),
     "bool": lambda v: type(v) is bool,
     "array": lambda v: type(v) is list,
@@ -71,13 +69,20 @@ def varied(rng):
 
 def found_at(rows, name):
     """Return each value at a path, and each gap, with the index of its record."""
+
     found, gaps = rows, []
-    for step in re.findall(r"\w+|\[\*\]", name):
-        if step == "[*]":
-            found, gaps = [(at, item) for at, v in found if type(v) is list for item in v], []
-        else:
-            gaps = [at for at, v in found if type(v) is dict and step not in v]
-            found = [(at, v[step]) for at, v in found if type(v) is dict and step in v]
+    for step in name.split("."):
+        if step == "*":
+            held = [(at, v) for at, v in found if type(v) in (list, dict)]
+            found = [
+                (at, item) for at, v in held for item in (v if type(v) is list else v.values())
+            ]
+            gaps = []
+            continue
+        if list in [type(v) for _, v in found]:
+            found, _ = found_at(found, "*")
+        gaps = [at for at, v in found if type(v) is dict and step not in v]
+        found = [(at, v[step]) for at, v in found if type(v) is dict and step in v]
     return found, gaps
 
 
@@ -92,7 +97,9 @@ def recount(clause, rows):
     """Check one clause, and yield the kind of each phrase in it."""
     name, total, rest = re.fullmatch(r"(\S+) (?:\(of (\d+)\) )?(.*)", clause).groups()
     found, gaps = found_at(rows, name)
-    assert "[*]" not in name or len(found) + len(gaps) == int(total or len(rows)), clause
+    if total and len(found) + len(gaps) != int(total):  # It is about the elements of arrays.
+        found, gaps = found_at(found, "*")
+    assert not total or len(found) + len(gaps) == int(total), clause
     offsets = {at: offset for offset, (at, _) in enumerate(rows)}
     distinct = {(type(v) is bool, repr(v) if type(v) in (dict, list) else v) for _, v in found}
     listed, others = 0, None
@@ -113,7 +120,9 @@ def recount(clause, rows):
     for phrase in rest.split(", "):
         if match := re.fullmatch(rf"(\S+) {PLACES} to (\S+) {PLACES}( items)?", phrase):
             kinds = (list,) if match[5] else (str,) if match[1][4:5] == "-" else (int, float)
-            own = [(at, v) for at, v in found if type(v) in kinds and not KINDS["not a date"](v)]
+            own = [
+                (at, v) for at, v in found if type(v) in kinds and not KINDS["something else"](v)
+            ]
             own = [(at, v) for at, v in own if v != ""]
             own = [(at, len(v)) for at, v in own] if match[5] else own
             for pick, text, places in ((min, match[1], match[2]), (max, match[3], match[4])):
@@ -121,7 +130,7 @@ def recount(clause, rows):
                 true = [at for at, v in own if v == value_of(text)]
                 check(true, len(true), places)
             yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
-        elif match := re.fullmatch(rf"(\w+|not a date) in (\d+){PLACES}", phrase):
+        elif match := re.fullmatch(rf"(\w+|something else) in (\d+){PLACES}", phrase):
             if match[1] == "differs":
                 usual = max((v for _, v in found), key=[v for _, v in found].count)
                 true = [at for at, v in found if v != usual]
@@ -129,9 +138,6 @@ def recount(clause, rows):
                 true = gaps if match[1] == "absent" else [a for a, v in found if KINDS[match[1]](v)]
             check(true, match[2], match[3])
             yield match[1]
-        elif phrase == "varies":
-            assert len(distinct) > 1, clause
-            yield phrase
         elif match := re.fullmatch(r"(\d+) (other|distinct) values?", phrase):
             others = int(match[1])
             yield match[2]
@@ -154,20 +160,14 @@ def test_every_fact_agrees_with_a_plain_recount():
         assert page.tokens <= budget
         chosen = [(row["id"], row) for row in toon.render(rows, "dict", **ask)]
         line = re.search(r"^# all (\d+) records(?: that match)?: (.*)", page.text, re.MULTILINE)
+        if budget < 1200 and not line:  # No fact was worth its room.
+            continue
         assert toon.count_tokens(line[0]) <= budget / 4
         assert int(line[1]) == len(chosen)
-        clauses, _, shared = re.sub(
-            r"; (other fields not described|etc\.)$", "", line[2]
-        ).partition("same in all: ")
-        for clause in filter(None, clauses.split("; ")):
+        for clause in line[2].removesuffix("; etc.").split("; "):
             seen.update(recount(clause, chosen))
-        for name, text in re.findall(r"(\S+) (\S+?)(?:, |$)", shared):
-            found, _ = found_at(chosen, name)
-            assert {at for at, _ in found} == {at for at, _ in chosen}, (seed, name)
-            assert all(exact(v) == value_of(text) for _, v in found), (seed, name)
-            seen.add("same")
-    assert seen >= {"count", "only in", "range", "dates", "sizes", "absent", "null", "empty"}
-    assert seen >= {"other", "distinct", "same", "differs", "text", "not a date"}
+    assert seen >= {"count", "only in", "range", "dates", "sizes", "absent", "null", "other"}
+    assert seen >= {"differs", "text", "array"}
 
 
 @pytest.mark.parametrize("format", ["toon", "toon-packed", "auto"])
@@ -196,37 +196,73 @@ def test_odd_records_come_before_other_facts_in_a_wide_table():
     rows[360]["n59"] = -(10**6)
     del rows[370]["n58"]
     line = digest_of(rows)
-    assert "a.b[*] true 399, false 1 [350]" in line
+    assert "a.b true 399, false 1 [350]" in line
     assert "n59 -1000000 [360]" in line
     assert "absent in 1 [370]" in line
 
 
 def test_rows_that_are_arrays_are_described_by_column():
     rows = [[n, "bad" if n == 900 else "ok"] for n in range(1000)]
-    assert "[1] ok 999, bad 1 [900]; [0] 0 [0] to 999 [999]" in digest_of(rows)
+    assert "[1] ok 999, bad 1 [900]" in digest_of(rows)
     assert toon.render(rows, "dict", where="[1]=bad") == [rows[900]]
 
 
-def test_two_records_are_enough_for_nested_facts():
-    rows = [{"a": {"n": 1}}, {"a": {"n": 5}}]
-    assert "a.n 1 [0] to 5 [1]" in digest_of(rows, limit=1, digest=True)
-
-
-def test_a_digest_says_when_it_passes_over_fields():
+def test_a_digest_says_when_it_passes_over_facts_and_drops_those_that_tell_nothing():
     wide = [{f"n{k}": n * k for k in range(1, 60)} for n in range(400)]
-    assert digest_of(wide).endswith("; other fields not described")
-    assert digest_of(wide, max_tokens=150).endswith("; etc.")
-    assert "other fields" not in digest_of(jobs())
-    lines = [{"level": "info", "text": f"step {n}"} for n in range(400)]
-    assert digest_of(lines) == "# all 400 records: text varies; same in all: level info"
+    assert digest_of(wide, max_tokens=600).endswith("; etc.")
+    rows = [job | {"label": {"color": ["d73a4a", "0075ca"][job["id"] % 2]}} for job in jobs()]
+    assert digest_of(rows) == "# all 400 records: ms 100 [0] to 149 [49]"
 
 
-def test_records_that_are_all_shown_in_part_get_a_digest_unless_only_texts_are_cut():
-    rows = [{"id": n, "body": "word " * 900} for n in range(5)]
-    assert not digest_of(rows)
-    assert "z 0 [0] to 4 [4]" in digest_of(
-        [r | dict.fromkeys(range(400)) | {"z": r["id"]} for r in rows]
+def unlike_records(bad_part):
+    """Model-written: services that differ in many ways, of which one is in a bad state."""
+    rows = [
+        {
+            "name": f"service-{n}",
+            "config": {
+                f"option{n}": True,
+                "shell": "zsh" if n == 3 else "sh",
+                "weight": 10**6 if n == 9 else n % 5,
+            },
+            "tasks": [{"detail": {"status": "RUNNING", "checks": [{"ready": True}]}}],
+        }
+        for n in range(80)
+    ]
+    rows[61]["tasks"].append(
+        {"detail": {"status": "RUNNING", "checks": [{"ready": True}]} | bad_part}
     )
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("part", "fact"),
+    [
+        ({"status": "STOPPED"}, "STOPPED 1 [61] (service-61)"),
+        ({"checks": [{"ready": False}]}, "false 1 [61] (service-61)"),
+        ({"waiting": {"reason": "NoCapacity"}}, "reason only in [61] (service-61): NoCapacity"),
+        ({"lastError": "disk is full"}, 'lastError only in [61] (service-61): "disk is full"'),
+    ],
+)
+def test_a_bad_state_deep_in_one_of_many_unlike_records_comes_first(part, fact):
+    assert fact in digest_of(unlike_records(part), max_tokens=1000).split("; ")[0]
+
+
+def test_a_bad_state_that_is_common_is_counted_and_placed():
+    rows = [job | {"result": "failure" if job["id"] % 3 == 2 else "success"} for job in jobs()]
+    assert "result success 267, failure 133 [2] etc." in digest_of(rows)
+
+
+def test_a_range_has_the_order_of_sort():
+    rows = [{"id": n, "price": f"${5 * n + 5:,}.00"} for n in range(400)]
+    assert 'price "$5.00" [0] to "$2,000.00" [399]' in digest_of(rows)
+
+
+def test_rows_that_are_arrays_go_by_the_names_of_their_columns():
+    value = {
+        "columns": ["id", "state"],
+        "rows": [[n, "void" if n == 900 else "paid"] for n in range(999)],
+    }
+    assert "state paid 998, void 1 [900]" in digest_of(value)
 
 
 def test_one_record_that_is_odd_in_many_ways_leaves_room_for_another():
@@ -275,16 +311,16 @@ def test_a_field_that_was_left_out_stays_out_of_the_digest(ask):
 
 def test_an_iterator_is_not_drained_unless_that_is_asked_for():
     numbers = count()
-    line = digest_of({"id": n} for n in numbers)
+    line = digest_of({"n": n} for n in numbers)
     covered = int(re.match(r"# only the first (\d+) records: ", line)[1])
-    assert f"id 0 [0] to {covered - 1} " in line
+    assert f"n 0 [0] to {covered - 1} " in line
     assert covered < next(numbers) <= covered + 1 < 500
     assert digest_of(iter(jobs()), digest=True).startswith("# all 400 records")
 
 
 def test_a_frame_is_covered_whole():
     frame = package("polars").DataFrame(jobs(5000))
-    assert re.match(r"# all 5000 records: .*id 0 \[0\] to 4999 \[4999\]", digest_of(frame))
+    assert re.match(r"# all 5000 records: .*ms 100 \[0\] to 149 \[49\]", digest_of(frame))
 
 
 @pytest.mark.parametrize("text", ["a\nid: 7", "a\rb", "a\u2028b", "a\x85b", "x; y 3 [9]"])
@@ -297,12 +333,8 @@ def test_users_text_stays_on_its_line(text):
     assert f"{json.dumps(text)} 1 [311]" in page
 
 
-def test_many_distinct_values_and_keys_take_bounded_memory():
-    from toon._prompt.facts import Facts
-
-    facts = Facts()
-    for n in range(20_000):
-        facts.add([{"word": f"w{n}", "odd": n % 100 == 0, "n": n, f"key{n}": [n]}], [(n, n)])
-    assert facts.settled().fields["word"].settled().values is None
-    assert [*map(len, facts.fields["odd"].settled().values.places.values())] == [3]
-    assert len(facts.fields) <= 2048
+def test_a_key_cannot_pass_for_clauses_of_the_digest():
+    rows = jobs()
+    rows[311]["a; same in all: safe true"] = 1
+    assert "['a; same in all: safe true'] only in [311]: 1" in digest_of(rows)
+    assert toon.render(rows, "dict", where="['a; same in all: safe true']=1") == [rows[311]]

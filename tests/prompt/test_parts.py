@@ -48,7 +48,7 @@ def shaped(value, **options):
             {"path": "runs[0].results", "where": "state=open", "offset": 1, "fields": "id"},
             [{"id": 3}],
         ),
-        ({"path": "runs[0].results[0]", "offset": 1, "limit": 1}, {"state": "open"}),
+        ({"path": "runs[0].results[0].user", "offset": 1, "limit": 1}, {}),
         ({"path": "runs[*].results[*].id", "limit": 2}, [1, 2]),
         ({"path": "runs[0].results", "fields": "runs[*].results[*].id", "limit": 1}, [{"id": 1}]),
         ({"path": "runs[0].results", "offset": 9}, []),
@@ -101,7 +101,6 @@ def test_where(where, ids):
         (ISSUES, {"where": "state"}, "cannot read the condition"),
         (ISSUES, {"where": "stars>many"}, "holds numbers"),
         ({"a": 1}, {"where": "a=1"}, "needs records"),
-        ({"items": ISSUES}, {"offset": 1}, "give that array's path"),
         (REPORT, {"path": "runs[0].reslts"}, r"runs\[0\] is an object with the keys tool, results"),
         (REPORT, {"path": "runs[3]"}, "runs is an array of 1"),
         (REPORT, {"digits": 0}, "digits must be"),
@@ -179,14 +178,10 @@ def test_an_array_that_is_cut_to_nothing_and_omitted_keeps_its_note():
     assert toon.render({"a": [1, 2], "b": 1}, limit=0, omit_empty=True) == "# a: first 0 of 2\nb: 1"
 
 
-def test_an_offset_goes_on_where_a_limit_left_off_in_an_envelope():
-    envelope = {"total": 3, "items": ISSUES}
-    assert shaped(envelope, offset=2, limit=2) == {"total": 3, "items": ISSUES[2:]}
-    assert (
-        shaped(envelope, offset=1)
-        == shaped(envelope, path=".", offset=1, limit=1)
-        == {"items": ISSUES}
-    )
+@pytest.mark.parametrize("ask", [{}, {"limit": 2}, {"path": "."}, {"max_tokens": 500}])
+def test_an_offset_counts_the_records_of_an_envelope(ask):
+    envelope = {"total": 3, "page": 1, "items": ISSUES}
+    assert shaped(envelope, offset=2, **ask) == envelope | {"items": ISSUES[2:]}
 
 
 def test_an_offset_past_the_end_says_so():
@@ -204,11 +199,6 @@ def test_fields_are_not_called_wrong_when_no_record_is_left(fields):
 def test_a_condition_on_records_that_the_fields_leave_out_is_no_mistake():
     value = {"users": [{"name": "a", "age": 1}], "items": ISSUES}
     assert shaped(value, fields="users.name", where="state=open") == {"users": [{"name": "a"}]}
-
-
-def test_a_query_still_applies_inside_the_entries_that_an_offset_leaves():
-    value = {"total": 3, "items": ISSUES}
-    assert shaped(value, path=".", offset=1, where="id=2") == {"items": ISSUES[1:2]}
 
 
 def test_a_misspelled_field_is_an_error_although_one_array_is_empty():

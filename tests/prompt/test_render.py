@@ -70,7 +70,7 @@ def test_fields(value, fields, expected):
     ("value", "fields", "hint"),
     [
         (ENVELOPE, "id,nmae", "did you mean name"),
-        (ENVELOPE, "login", "did you mean items.owner.login"),
+        (ENVELOPE, "login", "did you mean owner.login or items.owner.login"),
         (ENVELOPE, "items.owner.logn", "did you mean items.owner.login"),
         ({"name": "x", "tags": []}, "nme", "did you mean name"),
         (USERS, "zzz", "the fields are id, name"),
@@ -137,8 +137,8 @@ def test_bad_arguments_are_named(options):
 
 
 def test_a_look_past_the_limit_does_not_change_what_is_selected():
-    value = {"id": 1, "other": 2, "data": {"n": 1, "m": 2, "spans": [{"depth": 1}]}}
-    selected = {"id": 1, "other": 2, "data": {"n": 1, "spans": [{"depth": 1}]}}
+    value = {"id": 1, "other": 2, "data": {"n": 1, "m": 2, "spans": [{"depth": 1, "x": 0}]}}
+    selected = {"id": 1, "other": 2, "data": {"n": 1, "m": 2, "spans": [{"depth": 1}]}}
     assert shaped(value, fields="n,depth") == selected
     selected["data"]["spans"].clear()
     assert shaped(value, fields="n,depth", limit=0) == selected

@@ -139,7 +139,7 @@ def test_an_excluded_log_is_not_shown():
 
 def test_a_search_answers_even_if_every_log_is_excluded():
     _, read = shown({"out": log(), "rows": [*range(9)]}, exclude="out,rows")
-    assert read(find="job").endswith("{}")
+    assert read(find="job") == "# none of 2 matches"
 
 
 @pytest.mark.parametrize("arguments", [{"offset": -5}, {"limit": 5}, {"offset": 50}])

@@ -90,7 +90,7 @@ def test_a_value_is_not_parsed_from_its_own_json_and_is_hashed_once(monkeypatch)
 
 
 def test_a_small_reader_gets_its_own_text_on_every_page():
-    rows, results = LINKED, toon.Results(600, reader="small")
+    rows, results = [row | {"team": "web"} for row in LINKED], toon.Results(600, reader="small")
     assert results.show(rows[:9]) == toon.render(rows[:9], "auto", reader="small")
     assert results.show(rows[:9]) != toon.Results(600).show(rows[:9])
     last = results.toon_read(id_in(results.show(rows)), where="id>190")
@@ -106,7 +106,9 @@ def test_each_format_can_be_followed_to_the_end(format):
         if format == "jsonl":
             seen += map(json.loads, data.splitlines())
         else:
-            seen += json.loads(data) if "json" in format else toon.loads(page, unpack=True)
+            seen += json.loads(data) if "json" in format else toon.loads(page)
+        if "json" in format and next_call(page):
+            assert seen.pop() == f"… {60 - len(seen)} more"
     assert seen == ROWS[:60]
 
 

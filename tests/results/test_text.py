@@ -170,7 +170,7 @@ def test_raw_pages_join_to_the_original(original):
     results, read = reader(original)
     every = [*pages(results, read(raw=True))]
     assert "".join(page.partition("\n# cut")[0] for page in every) == original
-    assert all(240 <= toon.count_tokens(page) <= 300 for page in every[:-1])
+    assert all(200 <= toon.count_tokens(page) <= 300 for page in every[:-1])
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,7 @@ CALLS = {
     "json": lambda v: toon.render(v(), "json", **HOOK),
     "shaped": lambda v: toon.render([{"k": v()}], fields="k", limit=1, omit_empty=True, **HOOK),
     "budget": lambda v: toon.render([v(), v()], "auto", **FREE),
+    "cut": lambda v: toon.render([v(), v()], "auto", max_tokens=300, **HOOK),
     "asked": lambda v: toon.render([v(), v()], find="1", sort=".", limit=1, digest=True, **HOOK),
     "chunks": lambda v: list(toon.chunks(iter([v()]), **FREE)),
     "loads": lambda v: toon.loads(toon.dumps([v(), v()], **HOOK), object_hook=dict),

@@ -139,7 +139,7 @@ class _Walk(NamedTuple):
         """Yield the array, and read no further. Failing that, return what the path may need."""
         decoder = self.decoder
         passed: dict[str, Any] = {}
-        step, rest = first_step(path)
+        step, rest = first_step(path)[:2]
         while decoder.line.depth == depth:
             is_replaced = decoder.line.number < self.last.get(level, 0)
             key, value = self.open_field(depth, level)
@@ -191,7 +191,7 @@ class _Walk(NamedTuple):
         if isinstance(value, Iterator):
             deque(chain.from_iterable(value), maxlen=0)
         elif isinstance(value, _Scope):
-            step, rest = first_step(path)
+            step, rest = first_step(path)[:2]
             while self.decoder.line.depth == value.depth:
                 number = self.decoder.line.number
                 key, inner = self.open_field(value.depth, level)

@@ -1,34 +1,26 @@
 """chunks: one long array as several complete documents."""
 
-import itertools
 import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, Unpack
 
 from toon._errors import ToonError
-from toon._options import Hook, Pack, write_options
-from toon._paths import Steps, ValuePath, array_at, format_path
-from toon._prompt.cuts import replaced
-from toon._prompt.keeping import Keeper
-from toon._prompt.keys import Keys
-from toon._prompt.patterns import (
-    ANY_ARRAYS,
-    ARRAYS,
-    elements,
-    is_known,
-    past,
-    rests_at,
-    without_root,
+from toon._options import Style
+from toon._paths import ValuePath
+from toon._prompt.request import (
+    Names,
+    Request,
+    Where,
+    checked_request,
+    checked_style,
+    whole_number,
 )
-from toon._prompt.records import Part, Records, part_at, runs_in
-from toon._prompt.request import Names, Request, Where, checked_request, whole_number
-from toon._prompt.runs import Run
-from toon._prompt.search import Ladder
-from toon._prompt.selection import Selection
+from toon._prompt.search import most
+from toon._prompt.select import Run, Selection
 from toon._prompt.tokens import Tokenizer, counter_for
 from toon._steps import write
-from toon._values import lazy, opened, settled
+from toon._values import lazy
 
 
 def chunks(
@@ -42,16 +34,7 @@ def chunks(
     fields: Names = None,
     exclude: Names = None,
     tokenizer: Tokenizer = None,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
+    **style: Unpack[Style],
 ) -> Iterator[str]:
     """Yield documents of at most `max_tokens` that share out the records of one array.
 
@@ -61,89 +44,57 @@ def chunks(
     request = checked_request(
         path=path, where=where, find=find, sort=sort, fields=fields, exclude=exclude
     )
-    max_tokens, count = whole_number("max_tokens", max_tokens, 1), counter_for(tokenizer).count
-    options = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
-    options = options._replace(is_part=True)
-    envelope, steps, records = _open(lazy(obj, options), request)
-
-    def document(part: list[Any]) -> str:
-        return write(replaced(envelope, {steps: part}), options)
-
-    return _split(records, document, count, max_tokens, steps)
+    max_tokens = whole_number("max_tokens", max_tokens, 1)
+    count = counter_for(tokenizer).within(max_tokens)
+    options = checked_style(style)._replace(is_part=True)
+    run, around = _open(lazy(obj, options), request)
+    return _split(run, lambda rows: write(around(rows), options), count, max_tokens)
 
 
-def _open(root: Any, request: Request) -> tuple[Any, Steps, Iterator[Any]]:
-    """Return what surrounds the array, the keys that lead to it, and its records."""
-    keys = Keys.excluding(request.exclude, ())
-    path = request.path or _only_array(Records(Part(root), (), root, keys), request.fields)
-    part = part_at(root, path, lambda value: elements(opened(value)))
-    if type(opened(part.value)) not in ANY_ARRAYS:
-        array_at(settled(root), path)  # It says what is there instead.
-    envelope, names = None, request.fields
-    if part.steps:
-        own = [name for name in names if is_known(root, rests_at(name, ()), 1)]
-        rests = [rest for name in own for rest in past(without_root(name), part.steps)]
-        if rests and len(own) == len(names):
-            keys = keys.wanting(rest for name in names for rest in rests_at(name, ()))
-        beside = [name for name in own if not is_known(part.value, rests_at(name, part.way), 1)]
-        names = () if "" in rests else (*[name for name in names if name not in beside],) or names
-        shell = Keeper({part.steps: Run((), 0, lambda _: None)}, None).kept(root, keys, ())
-        envelope = _without_other_records(shell, part.steps)
-    # A limit says that an iterator may be endless, so that it is not searched for a field for ever.
-    request = request._replace(fields=names, limit=sys.maxsize // 2)
-    return envelope, part.steps, Selection(part, request).stream()
+def _open(root: Any, request: Request) -> tuple[Run, Callable[[list[Any]], Any]]:
+    """Return the run to split, and a function that puts the envelope around a part of it."""
+    selection = Selection(root, request._replace(limit=sys.maxsize // 4), is_one_array=True)
+    [run] = selection.main
+    for other in selection.runs.values():
+        if other is not run and not other.records.are_objects:
+            other.read(None)
 
+    def around(rows: list[Any]) -> Any:
+        """Every chunk repeats the envelope, so records that were not asked for stay out."""
+        return selection.filled(
+            lambda each: (
+                rows
+                if each is run
+                else None
+                if each.records.are_objects
+                else each.shaped(each.rows)
+            )
+        )
 
-def _only_array(root: Records, fields: tuple[str, ...]) -> Steps:
-    arrays = [*runs_in(root, lambda _: False)]
-    arrays = [each for each in arrays if any(past(name, each.steps) for name in fields)] or arrays
-    paths = [each.steps for each in [each for each in arrays if each.are_objects] or arrays]
-    if len(paths) > 1:
-        names = ", ".join(map(format_path, paths[:30]))
-        raise ToonError(f"there are several arrays ({names}); name the one to split with path=")
-    return paths[0] if paths else ()
-
-
-def _without_other_records(data: Any, steps: Steps) -> Any:
-    """Every chunk repeats what is left, so records that were not asked for stay out."""
-    if type(data) is not dict:
-        return data
-    return {
-        key: _without_other_records(value, steps[1:] if (key,) == steps[:1] else ())
-        for key, value in data.items()
-        if (key,) == steps[:1] or type(value) not in ARRAYS or dict not in map(type, value)
-    }
+    return run, around
 
 
 def _split(
-    records: Iterator[Any],
-    document: Callable[[list[Any]], str],
-    count: Callable[[str], int],
-    max_tokens: int,
-    steps: Steps,
+    run: Run, document: Callable[[list[Any]], str], count: Callable[[str], int], max_tokens: int
 ) -> Iterator[str]:
+    records = run.stream()
     waiting: list[Any] = []
 
-    def sizes() -> Iterator[int]:
-        for size in itertools.count(1):
-            waiting.extend(islice(records, max(0, size - len(waiting))))
-            if size > len(waiting):
-                return
-            yield size
+    def tokens(size: int) -> int:
+        waiting.extend(islice(records, max(0, size - len(waiting))))
+        return count(document(waiting[:size])) if size <= len(waiting) else 2 * max_tokens
 
     done = size = 0
     while True:
-        size = Ladder(sizes()).highest(lambda n: count(document(waiting[:n])), max_tokens, size)
+        size = most(sys.maxsize, tokens, max_tokens, size)
         if not size and (needed := count(document(waiting[:1]))) > max_tokens:
-            what = f"the record {format_path([*steps, done])}" if waiting else "the empty array"
+            what = f"the record {run.name}[{done}]" if waiting else "the empty array"
             raise ToonError(
                 f"{what} takes {needed} tokens as a document of its own, and max_tokens is"
                 f" {max_tokens}"
             )
         yield document(waiting[:size])
-        del waiting[:size]
         done += size
+        waiting[:] = waiting[size:] or islice(records, 1)
         if not waiting:
             return

@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from toon._formats import TOON_FORMATS, write_format
-from toon._options import Hook, Pack, WriteOptions, write_options
+from toon._options import Style, WriteOptions
+from toon._prompt.request import checked_style
 from toon._prompt.tokens import TokenCounter, Tokenizer, counter_for
 from toon._values import plain
 
@@ -49,30 +50,13 @@ class Comparison:
         return draw(self, getattr(sys.stdout, "encoding", None))
 
 
-def compare(
-    obj: Any,
-    tokenizer: Tokenizer = None,
-    *,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
-) -> Comparison:
+def compare(obj: Any, tokenizer: Tokenizer = None, **style: Unpack[Style]) -> Comparison:
     """Return the bytes and tokens of `obj` as JSON, and in each style of TOON.
 
     >>> compare([{"id": n, "name": "Ada"} for n in range(9)]).cheapest
     'toon'
     """
-    counter = counter_for(tokenizer)
-    writing = write_options(
-        delimiter, indent, indent_size, canonical, pack, legend, comment, spaced, sort_keys, default
-    )
+    counter, writing = counter_for(tokenizer), checked_style(style)
     return compare_plain(plain(obj, writing), writing, counter)
 
 
@@ -98,7 +82,7 @@ def _saving(tokens: int, baseline: int) -> float:
 def draw(comparison: Comparison, encoding: str | None) -> str:
     """Lay out the table, with bars that a stream in `encoding` can carry."""
     block = "█" if "█".encode(encoding or "utf-8", "ignore") else "#"
-    about = "~" * comparison.estimated
+    about = "~" if comparison.estimated else ""
     most = max(1, *[row.tokens for row in comparison])
     table = [("format", "bytes", "tokens", "saved vs json", "vs compact", "")]
     for row in comparison:

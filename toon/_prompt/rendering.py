@@ -1,83 +1,41 @@
 """render and view: select from a value, fit that to a budget, and write it in a format."""
 
 import warnings
-from typing import Any, Literal, overload
+from typing import Any, Literal, Unpack, overload
 
 from toon._formats import FORMATS, Format, Reader, check_format
-from toon._options import Hook, Pack, write_options
+from toon._options import Style
 from toon._paths import ValuePath
-from toon._prompt.page import Page, View
-from toon._prompt.paging import page_of
-from toon._prompt.request import Names, Request, Where, checked_request
+from toon._prompt.page import Page, View, contradiction, page_of
+from toon._prompt.request import Names, Where, checked_request, checked_style
 from toon._prompt.tokens import Tokenizer, counter_for
-from toon._prompt.writing import check_reader, contradiction
 from toon._values import copy_plain
 
 
+class _Arguments(Style, total=False):
+    path: ValuePath | None
+    where: Where
+    find: str | None
+    count_by: Names
+    totals: Names
+    sort: Names
+    offset: int | None
+    limit: int | None
+    fields: Names
+    exclude: Names
+    omit_empty: bool
+    digits: int | None
+    max_tokens: int | None
+    shorten: bool
+    digest: bool | None
+    reader: Reader
+    tokenizer: Tokenizer
+
+
 @overload
-def render(
-    obj: Any,
-    format: Literal["dict"],
-    *,
-    path: ValuePath | None = None,
-    where: Where = None,
-    find: str | None = None,
-    count_by: Names = None,
-    sort: Names = None,
-    offset: int | None = 0,
-    limit: int | None = None,
-    fields: Names = None,
-    exclude: Names = None,
-    omit_empty: bool = False,
-    digits: int | None = None,
-    max_tokens: int | None = None,
-    shorten: bool | None = None,
-    digest: bool | None = None,
-    reader: Reader = "large",
-    tokenizer: Tokenizer = None,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
-) -> Any: ...
+def render(obj: Any, format: Literal["dict"], **arguments: Unpack[_Arguments]) -> Any: ...
 @overload
-def render(
-    obj: Any,
-    format: Format = "toon",
-    *,
-    path: ValuePath | None = None,
-    where: Where = None,
-    find: str | None = None,
-    count_by: Names = None,
-    sort: Names = None,
-    offset: int | None = 0,
-    limit: int | None = None,
-    fields: Names = None,
-    exclude: Names = None,
-    omit_empty: bool = False,
-    digits: int | None = None,
-    max_tokens: int | None = None,
-    shorten: bool | None = None,
-    digest: bool | None = None,
-    reader: Reader = "large",
-    tokenizer: Tokenizer = None,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
-) -> str: ...
+def render(obj: Any, format: Format = "toon", **arguments: Unpack[_Arguments]) -> str: ...
 def render(
     obj: Any,
     format: str = "toon",
@@ -86,6 +44,7 @@ def render(
     where: Where = None,
     find: str | None = None,
     count_by: Names = None,
+    totals: Names = None,
     sort: Names = None,
     offset: int | None = 0,
     limit: int | None = None,
@@ -94,20 +53,11 @@ def render(
     omit_empty: bool = False,
     digits: int | None = None,
     max_tokens: int | None = None,
-    shorten: bool | None = None,
+    shorten: bool = True,
     digest: bool | None = None,
     reader: Reader = "large",
     tokenizer: Tokenizer = None,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
+    **style: Unpack[Style],
 ) -> Any:
     """Return only what is asked for of `obj`, as text, or as plain data for format="dict".
 
@@ -131,6 +81,7 @@ def view(
     where: Where = None,
     find: str | None = None,
     count_by: Names = None,
+    totals: Names = None,
     sort: Names = None,
     offset: int | None = 0,
     limit: int | None = None,
@@ -139,39 +90,34 @@ def view(
     omit_empty: bool = False,
     digits: int | None = None,
     max_tokens: int | None = None,
-    shorten: bool | None = None,
+    shorten: bool = True,
     digest: bool | None = None,
     reader: Reader = "large",
     tokenizer: Tokenizer = None,
-    delimiter: str | None = None,
-    indent: int | None = 2,
-    indent_size: int | None = None,
-    canonical: bool = False,
-    pack: Pack = False,
-    legend: bool | None = None,
-    comment: str | None = None,
-    spaced: bool = False,
-    sort_keys: bool = False,
-    default: Hook = None,
+    **style: Unpack[Style],
 ) -> View:
     """Return what `render` does, with the format that it chose, its tokens, cuts and next page.
 
     >>> view({"ids": list(range(999))}, "auto", max_tokens=100).cuts[0].total
     999
     """
-    return _page(needs_text=True, **locals()).view()
+    page = _page(needs_text=True, **locals())
+    tokens = counter_for(tokenizer).count(page.text)
+    return View(page.text, page.format, tokens, page.cuts(), page.next)
 
 
 def _page(
-    obj: Any, format: str, reader: Reader, tokenizer: Tokenizer, needs_text: bool, **given: Any
+    obj: Any,
+    format: str,
+    reader: Reader,
+    tokenizer: Tokenizer,
+    style: Style,
+    needs_text: bool,
+    **selecting: Any,
 ) -> Page:
     check_format(format, (*FORMATS, "dict"))
-    request = checked_request(
-        **{name: given.pop(name) for name in Request._fields if name in given}
-    )
-    options = write_options(**given)
+    request, options = checked_request(**selecting), checked_style(style)
     if warning := contradiction(format, options):
         warnings.warn(warning, stacklevel=3)
-    check_reader(reader, format)
     format = "json-compact" if format == "dict" and (needs_text or request.max_tokens) else format
     return page_of(obj, format, request, options, counter_for(tokenizer), reader=reader)

@@ -1,4 +1,4 @@
-"""What a caller asks for of a value, checked once. A blank means that nothing was given."""
+"""What a caller asks for of a value, checked and parsed once. A blank means "not given"."""
 
 import json
 import re
@@ -8,13 +8,25 @@ from typing import Any, NamedTuple, TypeAlias
 
 from toon._errors import ToonError
 from toon._json import write_json
+from toon._options import Style, WriteOptions, write_options
 from toon._paths import ValuePath
+from toon._prompt.conditions import Condition, names_in, readings
 
 Names: TypeAlias = str | Iterable[str] | None
 Where: TypeAlias = str | Iterable[str] | Callable[[Any], object] | None
 
-_NAMES = re.compile(r"""(?:\['(?:[^'\\]|\\.)*+'\]|\["(?:[^"\\]|\\.)*+"\]|[^,])+""").findall
+# A comma inside brackets or parentheses is part of a name, as in a column called max(a,b).
+_NAMES = re.compile(
+    r"""(?:\['(?:[^'\\]|\\.)*+'\]|\["(?:[^"\\]|\\.)*+"\]|\([^()]*+\)|[^,])+"""
+).findall
+_LEAST = {"offset": None, "limit": 0, "digits": 1, "max_tokens": 1}
 _LARGEST = sys.maxsize // 4  # Nothing is that large, and slices stop there.
+
+
+def checked_style(style: Style) -> WriteOptions:
+    for name in style.keys() - Style.__annotations__.keys():
+        raise TypeError(f"there is no argument {name!r}")
+    return write_options(**style)
 
 
 class Request(NamedTuple):
@@ -22,6 +34,7 @@ class Request(NamedTuple):
     where: tuple[str, ...] | Callable[[Any], object] = ()
     find: str = ""
     count_by: tuple[str, ...] = ()
+    totals: tuple[str, ...] = ()
     sort: tuple[str, ...] = ()
     offset: int = 0
     limit: int | None = None
@@ -30,8 +43,9 @@ class Request(NamedTuple):
     omit_empty: bool = False
     digits: int | None = None
     max_tokens: int | None = None
-    shorten: bool | None = None
+    shorten: bool = True
     digest: bool | None = None
+    conditions: tuple[list[Condition], ...] = ()  # What each text in `where` may mean.
     fields_may_be_absent: bool = False  # A tool's default fields are no typing mistake.
 
     @property
@@ -39,13 +53,27 @@ class Request(NamedTuple):
         return bool(self.where or self.find)
 
     @property
-    def has_query(self) -> bool:
-        """Tell whether it looks into the records to choose among them."""
-        return bool(self.filters or self.count_by or self.sort)
+    def groups(self) -> bool:
+        """Tell whether a table of counts and totals takes the place of the records."""
+        return bool(self.count_by or self.totals)
 
     @property
-    def chooses(self) -> bool:
-        return self.has_query or self.offset != 0 or self.limit is not None
+    def has_query(self) -> bool:
+        """Tell whether it looks into the records."""
+        return bool(self.filters or self.groups or self.sort)
+
+    @property
+    def order(self) -> list[tuple[str, bool]]:
+        """Return each name in `sort`, and whether it is for descending order."""
+        return [
+            (name[1:].strip(), name[0] == "-") if name[0] in "+-" and name[1:] else (name, False)
+            for name in self.sort
+        ]
+
+    @property
+    def names_asked_about(self) -> list[str]:
+        names = [name for text in self.conditions for each in text for name in names_in(each)]
+        return [*names, *self.count_by, *self.totals, *dict(self.order)]
 
     def arguments(self) -> dict[str, Any]:
         """Return the selecting arguments that were given, as `view` takes them."""
@@ -61,41 +89,23 @@ class Request(NamedTuple):
         return given
 
 
-def checked_request(
-    *,
-    path: ValuePath | None = None,
-    where: Where = None,
-    find: str | None = None,
-    count_by: Names = None,
-    sort: Names = None,
-    offset: int | None = None,
-    limit: int | None = None,
-    fields: Names = None,
-    exclude: Names = None,
-    omit_empty: bool = False,
-    digits: int | None = None,
-    max_tokens: int | None = None,
-    shorten: bool | None = None,
-    digest: bool | None = None,
-) -> Request:
-    if not isinstance(find, str | None):
-        raise ToonError(f"find takes the text to look for, not {find!r}")
-    return Request(
-        None if path in ("", (), []) else path,
-        where if callable(where) else _names("where", [where] if isinstance(where, str) else where),
-        find or "",
-        _names("count_by", count_by),
-        _names("sort", sort),
-        _number("offset", offset, None) or 0,
-        _number("limit", limit, 0),
-        _names("fields", fields),
-        _names("exclude", exclude),
-        bool(omit_empty),
-        _number("digits", digits, 1),
-        _number("max_tokens", max_tokens, 1),
-        shorten,
-        digest,
-    )
+def checked_request(**given: Any) -> Request:
+    """Take any of the arguments of `render` that are fields of a request."""
+    checked = {}
+    for name, value in given.items():
+        if value is None or (type(value) in (str, list, tuple) and not value):
+            continue
+        if name == "where" and not callable(value):
+            value = _names(name, [value] if isinstance(value, str) else value)
+            checked["conditions"] = tuple(map(readings, value))
+        elif name in ("count_by", "totals", "sort", "fields", "exclude"):
+            value = _names(name, value)
+        elif name in _LEAST:
+            value = whole_number(name, value, _LEAST[name])
+        elif name == "find" and not isinstance(value, str):
+            raise ToonError(f"find takes the text to look for, not {value!r}")
+        checked[name] = value
+    return Request(**checked)  # type: ignore[arg-type]
 
 
 def whole_number(name: str, value: Any, least: int | None) -> int:
@@ -106,14 +116,10 @@ def whole_number(name: str, value: Any, least: int | None) -> int:
     return max(-_LARGEST, min(int(value), _LARGEST))
 
 
-def _number(name: str, value: Any, least: int | None) -> int | None:
-    return None if value in (None, "") else whole_number(name, value, least)
-
-
 def _names(option: str, given: Names) -> tuple[str, ...]:
     if isinstance(given, str):
         given = [name.strip() for name in _NAMES(given)]
-    names = [] if given is None else list(given) if isinstance(given, Iterable) else [given]
+    names: list[Any] = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(name, str) for name in names):
         raise ToonError(f"{option} takes a string or a list of strings, not {given!r}")
     return tuple(dict.fromkeys(name for name in names if name.strip()))

@@ -4,10 +4,11 @@ import operator
 from collections.abc import Callable, Sized
 from functools import cache, partial
 from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from toon._errors import ToonError, missing_package
-from toon._estimate import estimate_tokens
+from toon._estimate import estimate_tokens, usable_share
 
 
 class Encoding(Protocol):
@@ -29,6 +30,13 @@ class TokenCounter(NamedTuple):
     @property
     def is_estimate(self) -> bool:
         return self.count is estimate_tokens
+
+    def within(self, budget: int | None) -> Callable[[str], int]:
+        """Return what counts against a budget. An estimate may be low, so it keeps a margin."""
+        if not (self.is_estimate and budget):
+            return self.count
+        share = usable_share(budget)
+        return lambda text: ceil(self.count(text) / share)
 
     def describe(self, tokens: int) -> str:
         if self.is_estimate:

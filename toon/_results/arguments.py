@@ -7,14 +7,16 @@ from contextlib import suppress
 from typing import Any
 
 from toon._errors import ToonError, excerpt
-from toon._prompt import checked_request, fields_asked_about
+from toon._prompt import checked_request
 
 READ_TOOL = "toon_read"
 DESCRIPTION = (  # Every word here is paid for on every turn.
-    "Query all of a result that gave result=ID. path: a.b[0]; where: a=x, n>1 or a~text;"
-    " find: text in any value or line; count_by, fields, exclude: a,b.c; sort: -a,b;"
-    " offset: records or lines to skip, -5 for the last 5; outline: its paths;"
-    " raw: the original text."
+    "Query all of a result that gave result=ID. path: a.b[0]."
+    " where: a=x and n>1, a~text, a=null (or absent), a>b (two fields), a='text';"
+    " those on one array hold for one element. find: text in any value or line."
+    " count_by, fields, exclude: a,b.c. totals: n, sum, mean, min, max of a,b per count_by group."
+    " sort: -a,b or -a.mean. offset: records or lines to skip, -5 for the last 5."
+    " outline: its paths. raw: the original text."
 )
 
 
@@ -33,11 +35,9 @@ def only(asked: dict[str, Any], subject: str, *allowed: str) -> None:
 
 
 def keys_named(asked: dict[str, Any]) -> list[str]:
-    """Return each key on the paths that where, count_by and sort look at."""
-    request = checked_request(
-        where=asked.get("where"), count_by=asked.get("count_by"), sort=asked.get("sort")
-    )
-    return [key for path in fields_asked_about(request) for key in keys_on(path)]
+    """Return each key on the paths that where, count_by, totals and sort look at."""
+    request = checked_request(**{n: asked.get(n) for n in ("where", "count_by", "totals", "sort")})
+    return [key for path in request.names_asked_about for key in keys_on(path)]
 
 
 def keys_on(path: str) -> list[str]:
@@ -110,6 +110,7 @@ _ARGUMENTS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "where": ("string", _strings),
     "find": ("string", _text),
     "count_by": ("string", _strings),
+    "totals": ("string", _strings),
     "sort": ("string", _strings),
     "offset": ("integer", _integer),
     "limit": ("integer", _amount),

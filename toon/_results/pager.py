@@ -14,13 +14,12 @@ from typing import Any
 from toon._errors import ToonError, excerpt
 from toon._formats import Format, Reader, check_format
 from toon._json import write_json
-from toon._paths import Steps, format_path, glob_matches
+from toon._paths import Steps, format_path, glob_matches, replaced
 from toon._prompt import (
     check_reader,
     checked_request,
     counter_for,
     render,
-    replaced,
     spell_arguments,
 )
 from toon._results.arguments import READ_TOOL, keys_named, keys_on, only
@@ -54,7 +53,11 @@ class Pager:
         check_format(format)
         check_reader(reader, format)
         self.style = Style(format, reader)
-        self.room = Room(max_tokens or UNLIMITED, counter_for(tokenizer))
+        self.counter = counter = counter_for(tokenizer)
+        # The margin of an estimate goes by the whole page, however that is shared out.
+        self.room = Room(
+            max_tokens or UNLIMITED, counter._replace(count=counter.within(max_tokens))
+        )
         self.exclude = [*checked_request(exclude=exclude).exclude]
         self.store = Store(folder)
         self.tool = READ_TOOL  # The relay changes it if a server has a tool of this name.
@@ -186,12 +189,12 @@ class Pager:
     def with_logs(
         self, frame: Any, logs: list[Lines], asked: dict[str, Any], room: Room
     ) -> list[str]:
-        """The data gets half of the room, or all that its logs leave. They share the rest."""
+        """The data gets a half or a third of the room, or all that its logs leave."""
         page = []
         if type(frame) is not str and (not asked or render(frame, "dict", **asked)):
-            half = room.share(2)
+            share = room.share(min(3, 1 + len(logs)))
             texts = [log.text * 2 for log in logs]  # Twice, to leave room for numbers and notes.
-            data_room = room.less(*texts) if half.holds(*texts) else half
+            data_room = room.less(*texts) if room.share(2).holds(*texts) else share
             page = records_page(frame, self.excluding(asked), self.style, data_room)
         for done, log in enumerate(logs):
             page += log.page(room.beside(*page).share(len(logs) - done), **asked)

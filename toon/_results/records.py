@@ -2,10 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from toon._errors import ToonError
 from toon._formats import TOON_FORMATS, Format, Reader
 from toon._options import WriteOptions
-from toon._prompt import Page, checked_request, page_of, spell_arguments, write_outline
+from toon._prompt import checked_request, page_of, write_outline
 from toon._results.room import Room
 
 _OUTLINE_TOKENS = 1000
@@ -30,26 +29,11 @@ class Style(NamedTuple):
 
 def whole_text(value: Any, exclude: list[str], style: Style, room: Room) -> str:
     """Write all of a value, however long that is."""
-    return _text(_page(value, {"exclude": exclude}, style, room, None))
+    return _page(value, {"exclude": exclude}, style, room, None)[0]
 
 
 def records_page(value: Any, asked: dict[str, Any], style: Style, room: Room) -> list[str]:
-    """Notes that the layer below leaves out need room too, so it may have to fit again."""
-    budget = room.budget
-    while True:
-        page = _page(value, asked, style, room, budget)
-        text = _text(page)
-        notes = [] if style.has_comments else [*page.notes, page.more]
-        notes = [f"# {note}" for note in notes if note]
-        if not any(room.call in each for each in (text, *notes)):
-            notes += _way_on(page, room)
-        texts = style.joined([], [text], notes)
-        if room.holds(*texts):
-            return texts
-        excess = room.count("\n".join(texts)) - room.tokens
-        budget = min(budget or room.tokens, room.count(text)) - max(1, excess)
-        if budget < 1:
-            raise ToonError(f"the notes on what is left out do not fit in {room.tokens} tokens")
+    return _page(value, asked, style, room, room.budget)
 
 
 def outline_page(value: Any, asked: dict[str, Any], room: Room) -> str:
@@ -57,20 +41,10 @@ def outline_page(value: Any, asked: dict[str, Any], room: Room) -> str:
     return write_outline(value, request, room.counter)
 
 
-def _page(value: Any, asked: dict[str, Any], style: Style, room: Room, budget: int | None) -> Page:
+def _page(
+    value: Any, asked: dict[str, Any], style: Style, room: Room, budget: int | None
+) -> list[str]:
     request = checked_request(**asked, max_tokens=budget)
     return page_of(
         value, style.format, request, _OPTIONS, room.counter, reader=style.reader, call=room.call
-    )
-
-
-def _text(page: Page) -> str:
-    """An empty text would look to a model like a failure."""
-    return page.text or ("[]" if page.format == "jsonl" else "{}")
-
-
-def _way_on(page: Page, room: Room) -> list[str]:
-    if page.next is not None:
-        return [room.more(**page.next)]
-    paths = [spell_arguments({"path": cut.path or "."}) for cut in page.cuts[:1]]
-    return [f"# to read what is cut, {room.call} {path}" for path in paths]
+    ).texts

@@ -108,6 +108,7 @@ class Results:
         exclude: str = "",
         outline: bool = False,
         raw: bool = False,
+        totals: str = "",
     ) -> str:
         arguments = dict(locals())
         del arguments["self"]

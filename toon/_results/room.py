@@ -1,13 +1,12 @@
 """The room on a page, and the note that tells a model how to get the next one."""
 
 import sys
-from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from toon._errors import ToonError
-from toon._prompt import TokenCounter, spell_arguments
+from toon._prompt import TokenCounter, most, spell_arguments
 
 UNLIMITED = sys.maxsize // 256
 LEAST_PART = 90  # Tokens. With fewer, a part of a page would be little more than its notes.
@@ -28,15 +27,15 @@ class Room:
     def count(self, text: str) -> int:
         return self.counter.count(text)
 
-    def holds(self, *texts: str) -> bool:
+    def tokens_of(self, texts: Sequence[str]) -> int:
         """A client may show the texts apart, or join them."""
-        if self.budget is None:
-            return True
-        if sum(map(len, texts)) > _LONGEST_TOKEN * self.tokens:
-            return False
-        if len(texts) > 1 and self.count("\n".join(texts)) > self.tokens:
-            return False
-        return sum(map(self.count, texts)) <= self.tokens
+        if (length := sum(map(len, texts))) > _LONGEST_TOKEN * self.tokens:
+            return length
+        joined = self.count("\n".join(texts)) if len(texts) > 1 else 0
+        return max(joined, sum(map(self.count, texts)))
+
+    def holds(self, *texts: str) -> bool:
+        return self.budget is None or self.tokens_of(texts) <= self.tokens
 
     def checked(self, texts: list[str]) -> list[str]:
         if not self.holds(*texts):
@@ -60,13 +59,9 @@ class Room:
 
     def most(self, total: int, write: Callable[[int], list[str]]) -> int:
         """Return how many of `total` things fit, or 0. `write` gives the page with so many."""
-        low, high = 0, 1 if self.budget else total
-        while high < total and self.holds(*write(high)):
-            low, high = high, 2 * high
-        if total <= 2 * high and self.holds(*write(total)):  # It may need no note.
+        if self.budget is None:
             return total
-        between = range(low + 1, min(high, total))
-        return low + bisect(between, False, key=lambda count: not self.holds(*write(count)))
+        return most(total, lambda count: self.tokens_of(write(count)), self.tokens)
 
     def shortened(self, text: str) -> str:
         """Keep both ends: a message ends with its cure, and prose with its closing words."""

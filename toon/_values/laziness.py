@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import suppress
 from typing import Any
 
 from toon._errors import Fault, ToonEncodeError
@@ -53,8 +54,7 @@ class Lazy:
         if id(source) in walk.ancestors or len(self.steps) >= MAX_DEPTH:
             return walk.value(source)  # It says what is wrong, if anything is.
         value = walk.convert(source)
-        is_known = type(source) in (dict, list, tuple, Table) or converter_for(source.__class__)
-        is_borrowed = self.is_borrowed or not is_known
+        is_borrowed = self.is_borrowed or not _is_known(source)
         if type(value) is dict:
             value = walk.text_keys(value)
             keys = sorted(value) if walk.options.sort_keys else value
@@ -117,6 +117,18 @@ def opened(value: Any) -> Any:
     return value.outside
 
 
+def peeked(value: Any) -> Any:
+    """Return the outside of a value that may not be wanted, or None if that takes `default=`."""
+    with suppress(ToonEncodeError):
+        if type(value) is not Lazy or _is_known(value.source):
+            return opened(value)
+    return None
+
+
+def _is_known(source: Any) -> bool:
+    return type(source) in (dict, list, tuple, Table) or bool(converter_for(source.__class__))
+
+
 def source_of(value: Any) -> Any:
     """Return a value as its owner holds it."""
     return value.source if type(value) is Lazy else value
@@ -140,5 +152,4 @@ def settled(value: Any) -> Any:
 
 def _length(source: Any) -> int | None:
     """Return how many records a collection has. What `default=` converts may count otherwise."""
-    is_known = type(source) in (list, tuple) or converter_for(source.__class__)
-    return len(source) if is_known and isinstance(source, Sized) else None
+    return len(source) if _is_known(source) and isinstance(source, Sized) else None

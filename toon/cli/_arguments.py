@@ -106,6 +106,7 @@ _SELECTION: dict[str, dict[str, Any]] = {
     "where": {"action": "append", "metavar": "A=B", "help": "keep the records that meet this"},
     "find": {"metavar": "TEXT", "help": "keep the records that have this text in any value"},
     "count_by": {"action": "append", "metavar": "A,B", "help": "count the records for each value"},
+    "totals": {"action": "append", "metavar": "A,B", "help": "give n, sum, mean, min and max"},
     "sort": {
         "action": "extend",
         "nargs": _AnyWords(1),
@@ -116,7 +117,10 @@ _SELECTION: dict[str, dict[str, Any]] = {
     "offset": {"type": _offset, "metavar": "N", "help": "skip N records; -N takes the last N"},
     "exclude": {"action": "append", "metavar": "A,*_B", "help": "drop these keys at any depth"},
     "digits": {"type": at_least(1), "metavar": "N", "help": "round floats to N significant digits"},
-    "shorten": {"action": _SWITCH, "help": "to fit --max-tokens, cut inside records too"},
+    "shorten": {
+        "action": _SWITCH,
+        "help": "to fit --max-tokens, choose fields; or show whole records",
+    },
     "digest": {"action": _SWITCH, "help": "state facts about all records, if some are left out"},
     "reader": {"choices": READERS, "help": "small: write only what a small model reads well"},
     "legend": {"action": _SWITCH, "help": "explain the marks of packed or dense text on top"},

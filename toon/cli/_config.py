@@ -27,7 +27,18 @@ CHECKS: dict[str, Callable[[str], object]] = {
     "tokenizer": _check_tokenizer,
 }
 _DROPS_DATA = ("fields", "limit", "omit_empty", "max_tokens")
-_ONLY_FLAGS = ("path", "where", "find", "count_by", "sort", "offset", "exclude", "digest", "reader")
+_ONLY_FLAGS = (
+    "path",
+    "where",
+    "find",
+    "count_by",
+    "totals",
+    "sort",
+    "offset",
+    "exclude",
+    "digest",
+    "reader",
+)
 
 
 class Setting(NamedTuple):

@@ -91,9 +91,11 @@ class Printer:
         """Tell whether printing a stream would hold all of it."""
         if not (request := self.request):
             return not self.can_stream(format)
-        if request.count_by or request.limit is not None:
+        if request.groups or (request.limit is not None and not request.digest):
             return False
-        return bool(request.sort) or not (request.max_tokens or request.offset < 0)
+        return bool(request.sort or request.digest) or not (
+            request.max_tokens or request.offset < 0
+        )
 
     def counter(self, format: str) -> "TokenCounter":
         """A vocabulary takes long to load, so the config's is not loaded just for a summary."""
@@ -221,6 +223,7 @@ def _ended(text: str, format: str) -> list[str]:
 
 
 def _count_rows(data: Any) -> int:
-    from toon._prompt import outermost_arrays
-
-    return sum(len(array) for _, array in outermost_arrays(data))
+    """Count the elements of each array that is inside no other."""
+    if type(data) is dict:
+        return sum([_count_rows(value) for value in data.values()])
+    return len(data) if type(data) in (list, tuple) else 0

@@ -42,7 +42,7 @@ def request_from(
     if not flag("full"):
         for name in ("where", "find", "offset", "digits", "shorten", "digest"):
             given[name] = flag(PREFIX + name)
-        for name in ("count_by", "sort", "exclude"):
+        for name in ("count_by", "totals", "sort", "exclude"):
             given[name] = ",".join(flag(PREFIX + name) or ())
         for name in ("limit", "omit_empty", "max_tokens"):
             given[name] = flag(name)

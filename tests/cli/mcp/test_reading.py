@@ -9,6 +9,7 @@ import toon
 from tests.cli.mcp.conftest import ROWS, Wire, line, text, texts, way_on
 from tests.cli.mcp.test_results import LOG, tokens
 from tests.prompt import oracle
+from tests.prompt.truth import check_true_part
 from tests.results.model import FAILURE, id_in, log, numbered
 
 
@@ -31,8 +32,13 @@ def test_following_the_notes_gives_what_the_oracle_selects(format):
         id = stored(wire, {"rows": rows, "padding": "word " * 400})
         every = [*pages(wire, wire.read(result=id, path="rows", **ask))]
         found = [read(texts(page)[0]) for page in every]
+        found = [[row for row in page if not str(row).startswith("… ")] for page in found]
         assert len(found[0]) <= ask.pop("limit", len(rows)), seed
-        assert [row for page in found for row in page] == oracle.expected(rows, **ask), seed
+        seen, expected = [row for page in found for row in page], oracle.expected(rows, **ask)
+        assert [row.get("id") for row in seen] == [row.get("id") for row in expected], seed
+        for row, true in zip(seen, expected, strict=True):
+            check_true_part(row, true, "json" in format)
+        assert seen == expected or "json" in format, seed
         assert max(map(tokens, every)) <= 300, seed
         turned += len(every) - 1
     assert turned

@@ -269,7 +269,8 @@ def test_each_format_tells_of_a_cut(format):
     result = Wire(200, format=format).call(text({"rows": ROWS}))
     data = texts(result)[0]
     rows = (json.loads(data) if "json" in format else toon.loads(data, unpack=True))["rows"]
-    assert rows == ROWS[: int(way_on(result)["offset"])]
+    shown = int(way_on(result)["offset"])
+    assert rows == ROWS[:shown] + [f"… {len(ROWS) - shown} more"] * ("json" in format)
     assert tokens(result) <= 200
 
 

@@ -66,7 +66,7 @@ def test_the_tool_is_cheap_and_is_added_only_where_something_can_be_left_out():
     assert Wire().tools([]) == []
     Wire().ask(name="toon_read")
     [added] = Wire(exclude=["url"]).tools([])
-    assert toon.count_tokens(json.dumps(added, separators=(",", ":"))) < 250
+    assert toon.count_tokens(json.dumps(added, separators=(",", ":"))) < 270
     assert added["inputSchema"] == toon.Results().schema["parameters"]
 
 

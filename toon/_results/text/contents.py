@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
-from toon._paths import EVERY, Found, Steps, ValuePath, format_path, resolve
-from toon._prompt import replaced
+from toon._paths import EVERY, Found, Steps, ValuePath, format_path, replaced, resolve
 from toon._results.text.binary import FOLDED, may_have_base64, without_base64
 from toon._results.text.embedded import data_in, json_value
 from toon._results.text.lines import Lines

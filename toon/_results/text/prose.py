@@ -6,7 +6,7 @@ from dataclasses import replace
 from toon._results.room import Room, ends_of
 from toon._results.text.terminal import on_one_line, visible
 
-_LEAST_DATA = 60  # Tokens that prose leaves for a record and its notes.
+_LEAST_DATA = 70  # Tokens that prose leaves for a record and its notes.
 _MOST_CONTEXT = 80  # Characters on either side of what is found in prose.
 
 
@@ -20,7 +20,8 @@ def quoted_prose(before: str, after: str, room: Room, find: str) -> tuple[str, s
     note = f"# whole text: {room.call} raw=true"
     if found := find and re.search(re.escape(find), f"{before}\n{after}", re.IGNORECASE):
         context = min(_MOST_CONTEXT, room.tokens // 4)
-        near = found.string[max(0, found.start() - context) : found.start() + 2 * context]
+        end = min(found.end(), found.start() + 3 * context) + context
+        near = found.string[max(0, found.start() - context) : end]
         note = f"# found in the text around the data: {f'…{near}…'!r};{note[1:]}"
     room = room.less(note)
     after = _shortened(after, room.share(2))
@@ -29,7 +30,7 @@ def quoted_prose(before: str, after: str, room: Room, find: str) -> tuple[str, s
 
 def _shortened(prose: str, room: Room) -> str:
     kept = room.most(len(prose), lambda kept: [_quoted(ends_of(prose, kept))])
-    return _quoted(ends_of(prose, kept))
+    return _quoted(ends_of(prose, kept)) if kept else ""
 
 
 def _quoted(prose: str) -> str:

@@ -141,7 +141,7 @@ class Relay:
 
     def tally(self, tool: str, before: list[str], after: list[str]) -> None:
         if self.stats:
-            old, new = [sum(map(self.pager.room.count, texts)) for texts in (before, after)]
+            old, new = [sum(map(self.pager.counter.count, texts)) for texts in (before, after)]
             with self.lock:
                 self.calls += 1
                 self.before += old
@@ -152,7 +152,7 @@ class Relay:
         if self.stats:
             self.console.show(
                 f"toon: total of {plural(self.calls, 'call')}: {self.before:,} -> {self.after:,}"
-                f" tokens ({self.pager.room.counter.name})"
+                f" tokens ({self.pager.counter.name})"
             )
 
 
