@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from statistics import mean
 from typing import Any
 
 from bench.logs import FAILURES
@@ -25,6 +26,10 @@ def _statuses(reply: Any) -> Iterator[tuple[str, Any]]:
         yield from [(pod["metadata"]["name"], each) for each in pod["status"]["containerStatuses"]]
 
 
+def _mean(values: Iterable[int]) -> str:
+    return f"{mean(values):.1f}"
+
+
 OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
     "aws_ec2_instances": {
         "How many instances are running?": lambda reply: sum(
@@ -43,6 +48,12 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         "How many of the changed files are Java files?": lambda reply: sum(
             file["filename"].endswith(".java") for file in reply["files"]
         ),
+        "How many lines were added in files that were modified, not new?": lambda reply: sum(
+            file["additions"] for file in reply["files"] if file["status"] == "modified"
+        ),
+        "How many files lost more lines than they gained?": lambda reply: sum(
+            file["deletions"] > file["additions"] for file in reply["files"]
+        ),
     },
     "github_issues": {
         "What is the number of the issue with the most comments?": lambda issues: max(
@@ -53,6 +64,15 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         ),
         "What is the login of whoever opened the issue on an HTTP 401 error?": lambda issues: _one(
             issue["user"]["login"] for issue in issues if "HTTP 401" in issue["title"]
+        ),
+        "How many of the issues are not pull requests?": lambda issues: sum(
+            "pull_request" not in issue for issue in issues
+        ),
+        "How many issues were created on or before 2019-12-23?": lambda issues: sum(
+            issue["created_at"][:10] <= "2019-12-23" for issue in issues
+        ),
+        "How many were updated after they were closed?": lambda issues: sum(
+            issue["updated_at"] > issue["closed_at"] for issue in issues
         ),
     },
     "github_pr_event": {
@@ -66,6 +86,9 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         "Which pod is the event with the highest count about?": lambda reply: max(
             reply["items"], key=lambda event: event.get("count") or 0
         )["involvedObject"]["name"],
+        "What is the sum of the counts of the events with the reason Pulled?": lambda reply: sum(
+            event["count"] for event in reply["items"] if event["reason"] == "Pulled"
+        ),
     },
     "k8s_pods": {
         "Which pod has the container that restarted most often?": lambda reply: max(
@@ -76,6 +99,13 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         ),
         "Which image does the etcd pod run?": lambda reply: _one(
             status["image"] for name, status in _statuses(reply) if name.startswith("etcd")
+        ),
+        "How many pods have a resourceVersion above 1000?": lambda reply: sum(
+            int(pod["metadata"]["resourceVersion"]) > 1000 for pod in reply["items"]
+        ),
+        "How many pods have a container named weave-npc that restarted?": lambda reply: sum(
+            status["name"] == "weave-npc" and status["restartCount"] > 0
+            for _, status in _statuses(reply)
         ),
     },
     "notion_query": {
@@ -98,6 +128,12 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         ),
         "In which row is the one F841 finding?": lambda findings: _one(
             each["location"]["row"] for each in findings if each["code"] == "F841"
+        ),
+        "How many findings span more than one row?": lambda findings: sum(
+            each["end_location"]["row"] > each["location"]["row"] for each in findings
+        ),
+        "In which column do E501 findings end on average, to one decimal?": lambda findings: _mean(
+            each["end_location"]["column"] for each in findings if each["code"] == "E501"
         ),
     },
 }

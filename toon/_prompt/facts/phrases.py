@@ -11,7 +11,7 @@ from toon._prompt.select import Column
 
 FEW = 8  # Distinct values that are all listed.
 _LONG = 48  # Characters of a value.
-_IS_BARE = re.compile(r"[^\W\d][\w./@+-]*|\d[\w./:@+-]*").fullmatch
+_IS_BARE = re.compile(r"(?:[^\W\d]|/)[\w./@+-]*|\d[\w./:@+-]*").fullmatch
 
 
 def spell(value: Any, longest: int | None = _LONG) -> str:
