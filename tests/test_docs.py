@@ -100,3 +100,8 @@ def test_links_lead_somewhere(page):
             for h in re.findall(r"^#+ (.*)", text, re.MULTILINE)
         ]
         assert not anchor or anchor in headings, (target, anchor)
+
+
+def test_the_index_has_every_public_name():
+    index = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in toon.__all__ if f"`{name}`" not in index] == []

@@ -11,7 +11,7 @@ from toon._api import dump, dumps, iterencode, iterrows, load, loads
 from toon._errors import ToonDecodeError, ToonEncodeError, ToonError
 from toon._native import ACCELERATED
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 SPEC_VERSION = "4.4"
 
 encode = dumps
