@@ -27,7 +27,7 @@ def _statuses(reply: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _mean(values: Iterable[int]) -> str:
-    return f"{mean(values):.1f}"
+    return f"{mean(values):.2f}"
 
 
 OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
@@ -132,7 +132,7 @@ OF_PAYLOADS: dict[str, dict[str, Callable[[Any], object]]] = {
         "How many findings span more than one row?": lambda findings: sum(
             each["end_location"]["row"] > each["location"]["row"] for each in findings
         ),
-        "In which column do E501 findings end on average, to one decimal?": lambda findings: _mean(
+        "In which column do E501 findings end on average, to two places?": lambda findings: _mean(
             each["end_location"]["column"] for each in findings if each["code"] == "E501"
         ),
     },

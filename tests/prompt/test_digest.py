@@ -44,7 +44,7 @@ def varied(rng):
         lambda: f"2026-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
         lambda: None,
         lambda: "x" * 50 + rng.choice("a" * 60 + "b"),
-        lambda: [rng.choice("pq") for _ in range(rng.randrange(4))],
+        lambda: [rng.choice("pq") for _ in range(rng.choice([0, 1, 2] * 30 + [30]))],
         lambda: {"k": rng.choice([1, 1, 1, 2]), "m": "same"},
         lambda: [{"k": rng.randrange(30)} for _ in range(rng.randrange(3))],
     ]
@@ -97,7 +97,10 @@ def recount(clause, rows):
     """Check one clause, and yield the kind of each phrase in it."""
     name, total, rest = re.fullmatch(r"(\S+) (?:\(of (\d+)\) )?(.*)", clause).groups()
     found, gaps = found_at(rows, name)
-    if total and len(found) + len(gaps) != int(total):  # It is about the elements of arrays.
+    has_arrays = "." not in name and list in [type(v) for _, v in found]
+    if total and (
+        has_arrays or len(found) + len(gaps) != int(total)
+    ):  # It is about the elements of arrays.
         found, gaps = found_at(found, "*")
     assert not total or len(found) + len(gaps) == int(total), clause
     offsets = {at: offset for offset, (at, _) in enumerate(rows)}

@@ -67,13 +67,14 @@ def clause_for(column: Column, records: int, name: str | None = None) -> Clause 
     best = max(phrases, key=lambda phrase: (phrase.is_bad, 1 / phrase.odd if phrase.odd else 0))
     worth = usual
     if best.odd and (role in _USUAL or records >= 100):
-        rarity = 1.7 * log10(max(1, records / best.odd)) - 0.2 * depth
+        rarity = 1.7 * log10(max(1, records / best.odd)) - 0.2 * (depth + (role is Role.NOISE))
         weight = 2 if role is Role.STATE else 1
         worth = max(usual, rarity + weight * (is_a_state + _BAD * best.is_bad))
     if worth < 1:
         return None
     name = column.name if name is None else name
-    if EVERY in column.steps and column.among != records and not is_rare:
+    is_like_records = column.among == records and column.steps[-1:] != (EVERY,)
+    if EVERY in column.steps and not (is_like_records or is_rare):
         name += f" (of {column.among})"  # The counts are of elements, not of records.
     parts = [part for phrase in phrases for part in (", ", *phrase.parts)][1:]
     return Clause(
@@ -102,8 +103,11 @@ def tells_of_a_fault(column: Column) -> bool:
 
 
 def _tells_of_a_state(column: Column) -> bool:
-    is_inside = any(type(step) is str and role_of(step) is Role.STATE for step in column.steps[:-1])
-    return is_inside and role_of(column.key) in (Role.MESSAGE, Role.KIND, Role.NAME)
+    """A state's own name tells of it, and so does a message or a kind anywhere inside it."""
+    role = role_of(column.key)
+    holders = column.steps[-2:-1] if role is Role.NAME else column.steps[:-1]
+    is_inside = any(type(step) is str and role_of(step) is Role.STATE for step in holders)
+    return is_inside and role in (Role.MESSAGE, Role.KIND, Role.NAME)
 
 
 def _is_rare(count: int, total: int) -> bool:
@@ -155,11 +159,7 @@ def _of_values(column: Column, is_of_interest: bool, is_a_state: bool) -> Iterat
     if not column.is_flat:
         sizes = [len(v) if type(v) in ARRAYS else None for v in values]
         span = span_among(sizes, [])
-        if (
-            span
-            and (sizes[span.greatest] or 0) > 1
-            and (is_of_interest or span.outlier is not None)
-        ):
+        if span and span.outlier is not None and (sizes[span.greatest] or 0) > 1:
             phrase = _of_range(column, sizes, span)
             yield phrase._replace(parts=[*phrase.parts, " items"])
         yield from _of_kinds(column, is_of_interest)
@@ -213,9 +213,8 @@ def _of_counts(column: Column, counts: Counter[Any], is_of_interest: bool) -> Ph
         at = sum(value in common for value in listed)
         phrases.insert(at, [plural(others, "other value" if listed else "distinct value")])
     odd = counts[bad[0]] if bad else sum(counts[value] for value in rare if value in listed)
-    odd += (
-        0 if bad or len(counts) <= FEW else len(rare) - 1
-    )  # Many values have a tail of rare ones.
+    if odd and not bad and len(counts) > FEW:  # Many values have a tail of rare ones.
+        odd += max(len(rare), sum(count == least for _, count in ranked)) - 1
     return Phrase([part for each in phrases for part in (", ", *each)][1:], odd, bool(bad))
 
 

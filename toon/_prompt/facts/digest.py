@@ -6,7 +6,7 @@ from typing import Any
 
 from toon._estimate import estimate_tokens
 from toon._prompt.facts.clauses import Clause, clause_for
-from toon._prompt.facts.phrases import spell
+from toon._prompt.facts.phrases import FEW, spell
 from toon._prompt.select import Column
 from toon._prompt.words import Role, role_of
 
@@ -50,12 +50,15 @@ def clauses_of(facts: Column, column_names: Sequence[str]) -> list[Clause]:
 
 def _story(clause: Clause) -> Any:
     """Clauses with the same story tell of the same records, or divide them alike."""
+    counts = tuple(sorted(clause.column.counts.values()))
+    if len(counts) > FEW and counts[-1] > 1:
+        return counts
     if clause.odd_records:
         return clause.odd_records[-1]
     if role_of(clause.column.key) is Role.TIME:
         return Role.TIME
     places = frozenset(part for part in clause.parts if type(part) is int)
-    return places or tuple(sorted(clause.column.counts.values())) or clause.column
+    return places or counts or clause.column
 
 
 def tokens_for_faults(clauses: list[Clause]) -> int:

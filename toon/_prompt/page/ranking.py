@@ -117,7 +117,7 @@ def _varied(found: list[Ranked]) -> list[Ranked]:
         is_chance = bool in each.column.kinds or (
             each.role is Role.AMOUNT and len(each.column.counts) in range(1, 6)
         )
-        if is_flat and len(values) > 2 and not (is_chance or each.is_shared):
+        if is_flat and len(values) > 1 and not (is_chance or each.is_shared):
             each.worth /= 10 if (sample := (*values[:: len(values) // 64 + 1],)) in seen else 1
             seen.add(sample)
     taken: Counter[Any] = Counter()

@@ -28,6 +28,7 @@ _GO_BY_A_NAME = (Role.STATE, Role.KIND, Role.PERSON)  # As in `status.name` and 
 _LEVEL, _TELLING_LEVEL, _SECTION_LEVEL = 0.5, 0.85, 0.95
 _EARLY = 1.4  # For one of the first three keys, if its name says nothing.
 _SHARED = 0.6
+_BESIDE_A_STATE = 2.0
 _OTHER_TEXT = 1.7  # Text that has no telling name may still name a record, or sort it.
 
 _IS_A_LINK = re.compile(r"[a-z]+://|arn:").match
@@ -90,7 +91,10 @@ def _presence(column: Column, sample: Sequence[Any], records: int) -> float:
     filled = len(sample) - sum(map(sample.count, (None, "", [], {})))
     presence: float = (min(1, count / records) * filled / len(sample)) ** 0.5
     if EVERY in column.steps:  # Rows in a cell have no room for a key that some of them lack.
-        presence *= (count / column.among) ** 2 * (1 if count < 1.5 * records else 0.6)
+        elements = column
+        while elements.parent and elements.steps[-1] is not EVERY:
+            elements = elements.parent
+        presence *= (count / len(elements.values)) ** 2 * (1 if count < 1.5 * records else 0.6)
     return max(presence, 0.05)
 
 
@@ -104,8 +108,11 @@ def _by_values(column: Column, role: Role, sample: Sequence[Any]) -> float:
         return (0.7 + 0.5 * variety) * (0.5 if is_of_a_part else 1)
     if role is Role.OTHER and str in column.kinds:
         return _OTHER_TEXT
-    is_in_a_state = any(role_of(f"{step}") is Role.STATE for step in column.steps)
-    return 1.5 if role is Role.AMOUNT and is_in_a_state else 1
+    if role is not Role.AMOUNT:
+        return 1
+    # A number beside a state, as in `status.restarts` and `readyReplicas`.
+    words = [word for step in column.steps for word in words_in(f"{step}")][:-1]
+    return _BESIDE_A_STATE if Role.STATE in map(role_of, words) else 1
 
 
 def level_of(holder: Column) -> float:
@@ -113,7 +120,7 @@ def level_of(holder: Column) -> float:
     role = role_of(holder.key)
     if holder.steps[-1] is EVERY:
         return 1
-    if role is Role.NOISE:
+    if role is Role.NOISE or words_in(holder.key)[-1:] in [("options",), ("settings",)]:
         return 0.1
     if _is_a_section(holder):
         return _SECTION_LEVEL
