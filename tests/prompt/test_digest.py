@@ -199,7 +199,7 @@ def test_odd_records_come_before_other_facts_in_a_wide_table():
     rows[360]["n59"] = -(10**6)
     del rows[370]["n58"]
     line = digest_of(rows)
-    assert "a.b true 399, false 1 [350]" in line
+    assert "a.b (of 400) true 399, false 1 [350]" in line
     assert "n59 -1000000 [360]" in line
     assert "absent in 1 [370]" in line
 

@@ -176,7 +176,8 @@ def _of_values(column: Column, is_of_interest: bool, is_a_state: bool) -> Iterat
         yield _of_range(column, values, span)
     if span and (others := span.unmeasured):
         texts = {spell(values[at]) for at in others[:99]}
-        what = f"{texts.pop()} ×" if len(texts) == 1 and len(others) < 99 else "something else in "
+        is_one = len(texts) == 1 and len(others) < 99 and "…" not in texts
+        what = f"{texts.pop()} ×" if is_one else "something else in "
         yield _counted(what, [column.owners[at] for at in others], len(values))
     if type(None) in column.kinds or (not span and len(column.kinds) > 1):
         yield from _of_kinds(column, is_of_interest, only_nulls=bool(span))
