@@ -55,7 +55,7 @@ def measure(document: Any, path: str, columns: list[str], tokenizer: str) -> lis
 
 def share_shown(records: list[Any], rows: list[Any], columns: list[str], page: str) -> float:
     """A cell counts if it is in its row, or if a note states it for all records."""
-    note = " ".join(re.findall(r"(?m)^# (?:\S+: )?same in all:(.*)", page)) + ","
+    note = " ".join(re.findall(r"(?m)^# (?:\S+: )?same in all \d+:(.*)", page)) + ","
     cells = []
     for at, record in enumerate(records):
         for column in columns:

@@ -8,7 +8,7 @@ def test_a_cell_counts_if_it_is_whole_in_its_row_or_stated_for_all():
     assert share_shown(RECORDS, RECORDS, COLUMNS, "") == 1
     rows = [{"name": "n0", "tags": [{"k": 0}]}]
     assert share_shown(RECORDS, rows, COLUMNS, "") == 1 / 6
-    assert share_shown(RECORDS, rows, COLUMNS, "# same in all: state open") == 3 / 6
+    assert share_shown(RECORDS, rows, COLUMNS, "# same in all 2: state open") == 3 / 6
     assert share_shown(RECORDS, rows, COLUMNS, "# all 2: state open") == 1 / 6
 
 

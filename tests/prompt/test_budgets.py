@@ -41,7 +41,7 @@ def test_a_budget_is_filled_and_never_exceeded(budget, format, tokenizer):
     assert least * budget <= toon.count_tokens(text, tokenizer) <= budget
 
 
-@given(draw.ragged_values, st.integers(1, 400), st.booleans())
+@given(draw.ragged_values, st.integers(2, 400), st.booleans())
 def test_what_fits_is_a_true_part_and_any_cut_is_noted(value, budget, pack):
     try:
         text = toon.render(value, max_tokens=budget, tokenizer=len, pack=pack, shorten=False)

@@ -135,3 +135,8 @@ def test_a_record_too_large_for_whole_pages_does_not_end_the_chain():
     assert names_on(rows, max_tokens=700) == [row["name"] for row in rows]
     with pytest.raises(toon.ToonError, match="nothing fits"):
         names_on(rows, max_tokens=700, shorten=False)
+
+
+def test_a_condition_reaches_a_small_map_beside_an_array():
+    value = {"staff": people(30), "guests": {f"k-{n}": row for n, row in enumerate(people(4))}}
+    assert [*toon.render(value, "dict", where="age>1")["guests"]] == ["k-2", "k-3"]

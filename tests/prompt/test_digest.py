@@ -86,6 +86,14 @@ def found_at(rows, name):
     return found, gaps
 
 
+def is_a_date(value):
+    return type(value) is str and value.startswith("2026-")
+
+
+def is_a_number(value):
+    return type(value) in (int, float) or value == "12"
+
+
 def value_of(text):
     try:
         return exact(json.loads(text))
@@ -139,6 +147,9 @@ def recount(clause, rows):
                 true = [at for at, v in found if v != usual]
             else:
                 true = gaps if match[1] == "absent" else [a for a, v in found if KINDS[match[1]](v)]
+            if match[1] == "something else":
+                is_measured = is_a_date if "2026-" in clause else is_a_number
+                true = [at for at, v in found if v is not None and not is_measured(v)]
             check(true, match[2], match[3])
             yield match[1]
         elif match := re.fullmatch(r"(\d+) (other|distinct) values?", phrase):

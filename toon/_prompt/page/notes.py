@@ -75,7 +75,7 @@ def _listed(names: Iterable[str], total: int, most: int, noun: str = "array") ->
 
 def shared(plan: Plan) -> str:
     pairs = [f"{column.name} {spell(column.values[0], None)}" for column in plan.shared]
-    return f"same in all: {', '.join(pairs)}" if pairs else ""
+    return f"same in all {len(plan.listing.rows)}: {', '.join(pairs)}" if pairs else ""
 
 
 def marks(example: str) -> str:

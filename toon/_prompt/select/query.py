@@ -128,13 +128,17 @@ def queries_for(target: Target, keys: Keys, found: list[Records], request: Reque
         entries = Query(Records(target, (), target.value), request)
         is_about_values = all(field and not field.rest for field in entries.fields.values())
         takers = [entries] if is_about_values and not (found and callable(request.where)) else []
-    # A small map beside arrays, such as one of links, is more likely a part of the envelope.
-    larger = [each for each in takers if not each.records.is_map or len(each.records.array) > 4]
-    takers = larger or takers
+    takers = [each for each in takers if not _is_doubtful(each)] or takers
     if request.groups and len(takers) > 1:
         takers = [each for each in takers if each.applied.groups] or takers
     check_that_it_applies(request, target, takers, queries)
     return takers or [each for each in queries if each.records.is_empty]
+
+
+def _is_doubtful(query: Query) -> bool:
+    """A small map, such as one of links, is a part of the envelope unless a field of it is named."""
+    is_named = any(field and field.rest for field in query.fields.values())
+    return query.records.is_map and len(query.records.array) <= 4 and not is_named
 
 
 def check_that_it_applies(

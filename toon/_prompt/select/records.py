@@ -208,7 +208,7 @@ def _wraps(records: Records) -> bool:
     has_identity = any(role_of(key) in (Role.ID, Role.NAME) for key in objects[0] or ())
     if has_identity and len(objects) > 1:
         return False
-    least = 2 if records.steps and len(objects) == 1 and not has_identity else _LONG
+    least = 1 if records.steps and len(objects) == 1 and not has_identity else _LONG
     return any(_most_records(each) >= max(least, _count_values([each]) - 1) for each in objects)
 
 

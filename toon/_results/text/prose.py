@@ -20,7 +20,7 @@ def quoted_prose(before: str, after: str, room: Room, find: str) -> tuple[str, s
     note = f"# whole text: {room.call} raw=true"
     if found := find and re.search(re.escape(find), f"{before}\n{after}", re.IGNORECASE):
         context = min(_MOST_CONTEXT, room.tokens // 4)
-        end = min(found.end(), found.start() + 3 * context) + context
+        end = min(found.end(), found.start() + context) + 2 * context
         near = found.string[max(0, found.start() - context) : end]
         note = f"# found in the text around the data: {f'…{near}…'!r};{note[1:]}"
     room = room.less(note)
