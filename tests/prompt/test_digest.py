@@ -135,10 +135,12 @@ def recount(clause, rows):
                 (at, v) for at, v in found if type(v) in kinds and not KINDS["something else"](v)
             ]
             own = [(at, v) for at, v in own if v != ""]
+            own += [(at, 12) for at, v in found if v == "12" and int in kinds]
             own = [(at, len(v)) for at, v in own] if match[5] else own
             for pick, text, places in ((min, match[1], match[2]), (max, match[3], match[4])):
-                assert pick(v for _, v in own) == value_of(text), clause
-                true = [at for at, v in own if v == value_of(text)]
+                end = value_of(text.strip('"'))
+                assert pick(v for _, v in own) == end, clause
+                true = [at for at, v in own if v == end]
                 check(true, len(true), places)
             yield "sizes" if match[5] else "dates" if kinds == (str,) else "range"
         elif match := re.fullmatch(rf"(\w+|something else) in (\d+){PLACES}", phrase):

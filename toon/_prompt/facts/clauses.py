@@ -29,12 +29,12 @@ class Phrase(NamedTuple):
     parts: list[str | int]
     odd: int = 0  # If it tells of something odd, how many values are that odd.
     is_bad: bool = False
-    outlier: int | None = None
+    culprits: Sequence[int] = ()  # The records that are bad, or far from the others.
 
     @property
     def odd_records(self) -> list[int]:
         places = [part for part in self.parts if type(part) is int]
-        return [] if not self.odd else places if self.outlier is None else [self.outlier]
+        return [*(self.culprits or places)] if self.odd else []
 
 
 class Clause(NamedTuple):
@@ -151,7 +151,12 @@ def _only_in(column: Column, records: int) -> Phrase:
         for value in bad[:_MOST_PLACES]:
             parts += [f", {spell(value)} in", *_places_of(column, value)]
     is_bad = bool(bad) or (names_a_fault(column.key) and any(column.values))
-    return Phrase(parts, len(owners) if _is_rare(len(owners), records) or is_bad else 0, is_bad)
+    odd = len(owners) if _is_rare(len(owners), records) or is_bad else 0
+    return Phrase(parts, odd, is_bad, _culprits(column, bad))
+
+
+def _culprits(column: Column, bad: list[Any]) -> list[int]:
+    return [at for value in bad for at in _places_of(column, value) if type(at) is int]
 
 
 def _of_values(column: Column, is_of_interest: bool, is_a_state: bool) -> Iterator[Phrase]:
@@ -216,7 +221,8 @@ def _of_counts(column: Column, counts: Counter[Any], is_of_interest: bool) -> Ph
     odd = counts[bad[0]] if bad else sum(counts[value] for value in rare if value in listed)
     if odd and not bad and len(counts) > FEW:  # Many values have a tail of rare ones.
         odd += max(len(rare), sum(count == least for _, count in ranked)) - 1
-    return Phrase([part for each in phrases for part in (", ", *each)][1:], odd, bool(bad))
+    parts = [part for each in phrases for part in (", ", *each)][1:]
+    return Phrase(parts, odd, bool(bad), _culprits(column, bad))
 
 
 def _of_range(column: Column, values: Sequence[Any], span: Span) -> Phrase:
@@ -225,7 +231,7 @@ def _of_range(column: Column, values: Sequence[Any], span: Span) -> Phrase:
     return (
         Phrase(parts)
         if span.outlier is None
-        else Phrase(parts, 1, False, column.owners[span.outlier])
+        else Phrase(parts, 1, False, [column.owners[span.outlier]])
     )
 
 

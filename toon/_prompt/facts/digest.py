@@ -15,6 +15,7 @@ _WIDEST = 64  # Columns of positional rows.
 _RETOLD = 1.5  # What a clause loses for each before it that tells of the same records.
 _LEAST_WORTH, _STANDS_OUT = 1.0, 3.4
 _FOR_A_NAME = 16  # Tokens.
+_MOST_NAMED = 3  # Records in one clause.
 _MISSES = 6  # Clauses that do not fit, after which the line counts as full.
 _UNSAID = "etc."
 
@@ -83,8 +84,9 @@ def digest(
     named: set[int] = set()
     used, misses = count(f"# {head}: {_UNSAID}\n"), 0
     for clause in [clause for clause in clauses if clause.worth >= _LEAST_WORTH]:
-        places = {*clause.odd_records}
-        for names in (places - named if clause.worth >= _STANDS_OUT else set(), set()):
+        is_a_state = clause.is_bad or role_of(clause.column.key) is Role.STATE
+        is_named = clause.worth >= _STANDS_OUT and (is_a_state or len(clause.odd_records) == 1)
+        for names in ({*clause.odd_records[:_MOST_NAMED]} - named if is_named else set(), set()):
             text = "".join(place(p, p in names) if type(p) is int else f"{p}" for p in clause.parts)
             if used + (cost := count(f" {text};")) <= room:
                 texts.append(text)

@@ -105,6 +105,8 @@ def _claim_to_identity(field: Ranked, records: int) -> float:
     is_one_name = field.role is Role.NAME and [*column.owners[:_SAMPLE]] == [*range(len(sample))]
     if not (is_near or is_one_name) or len({*sample}) <= 0.7 * len(sample):
         return 0
+    if 0 < len(column.counts) < records / 2:
+        return 0
     weight = _CLAIMS.get(field.role, 0) if str in column.kinds or field.role is Role.ID else 0
     return weight * field.worth * field.tokens**_COST  # type: ignore[no-any-return]
 

@@ -136,7 +136,7 @@ def queries_for(target: Target, keys: Keys, found: list[Records], request: Reque
 
 
 def _is_doubtful(query: Query) -> bool:
-    """A small map, such as one of links, is a part of the envelope unless a field of it is named."""
+    """A small map, such as one of links, is in the envelope unless a field of it is named."""
     is_named = any(field and field.rest for field in query.fields.values())
     return query.records.is_map and len(query.records.array) <= 4 and not is_named
 
