@@ -88,9 +88,9 @@ def test_conditions_share_that_order(values, where, indexes):
         (["$5", "$6", "$7", "$5 - $10"], {"sort": "v"}, "differ in unit"),
         (["3.9", "3.10"], {"where": "v>=3.10"}, "a number or a version"),
         (["3.9", "3.10"], {"sort": "v"}, "a number or a version"),
-        (["01/02/2024", "12/31/2023"], {"sort": "v"}, "several ways"),
-        (["Jun 12 1998", "Aug 7 2001"], {"sort": "v"}, "several ways"),
-        (["1,50 €", "10,00 €"], {"where": "v>2"}, "several ways"),
+        (["01/02/2024", "12/31/2023"], {"sort": "v"}, "cannot be told"),
+        (["Jun 12 1998", "Aug 7 2001"], {"sort": "v"}, "cannot be told"),
+        (["1,50 €", "10,00 €"], {"where": "v>2"}, "cannot be told"),
         (MOMENTS, {"where": "v>soon"}, "cannot be compared with 'soon'"),
         (["PT9S"], {"where": "v>60"}, "such as 'PT9S'"),
         (["high", "low"], {"where": "v>3"}, "no numbers or dates"),
@@ -318,3 +318,59 @@ def test_totals_of_a_stream_need_memory_only_for_the_groups():
         return size
 
     assert peak(16_000) < 1.5 * peak(5_000)
+
+
+def test_a_word_is_never_the_field_itself_and_a_note_tells_of_another():
+    assert toon.render([{"admin": "no"}] * 2, "dict", where="admin=admin") == []
+    rows = [{"role": "guest", "owner": "guest"}, {"role": "viewer", "owner": "bo"}]
+    assert "# role is compared with the field owner;" in toon.render(rows, where="role=owner")
+
+
+def test_a_condition_filters_each_array_that_has_one_of_its_fields():
+    value = {"open": [{"price": 5}], "closed": [{"price": 9, "by": "x"}], "errors": [{"code": 1}]}
+    for where in ("price>6 and by=x", ["by=x", "price>1"]):
+        assert toon.render(value, "dict", where=where) == value | {"open": []}
+    assert "# where does not apply to errors\n" in toon.render(value, where="price>6")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["1.0.0.dev1", "1.0.0-rc.2", "1.0.0-rc.10", "1.0.0", "1.0.0.post1"],
+        ["2026-03-02 10:00:00 +0900 JST", "2026-03-02 05:00:00 +0000 UTC"],
+    ],
+)
+def test_stages_of_versions_and_named_zones_are_in_order(values):
+    rows = [{"v": value} for value in values]
+    assert toon.render(rows[::-1], "dict", sort="v") == rows
+
+
+@pytest.mark.parametrize(
+    ("values", "ask", "message"),
+    [
+        (["9:05 AM", "1:00 PM"], {"sort": "v"}, "cannot be told"),
+        (["5d3h", "12d1h"], {"sort": "v"}, "cannot be told"),
+        (["2026/3/2", "2026/10/1"], {"sort": "v"}, "cannot be told"),
+        (["2026年3月2日", "2026年10月12日"], {"sort": "v"}, "cannot be told"),
+        (["1.200 €", "950 €"], {"totals": "v"}, "cannot be told"),
+        ([{"n": 5}, {"n": 10}], {"sort": "v"}, "such as v.n"),
+        (["$1,200.00", "$10.00"], {"where": "v not in $1,200.00"}, "put quotes around"),
+        (["a", "b"], {"where": "(v=a or v=b) and v=a"}, "no parentheses"),
+    ],
+)
+def test_what_could_be_misread_is_refused(values, ask, message):
+    with pytest.raises(toon.ToonError, match=message):
+        toon.render([{"v": value} for value in values], **ask)
+
+
+def test_a_name_that_two_columns_have_is_refused():
+    table = {"columns": ["id", "name", "id"], "rows": [[1, "a", 7], [2, "b", 8]]}
+    with pytest.raises(toon.ToonError, match=r"use \[0\] or \[2\]"):
+        toon.render(table, where="id=7")
+    assert toon.render(table, "dict", where="[2]=7")["rows"] == [[1, "a", 7]]
+
+
+def test_a_record_s_own_number_is_totalled_once_for_each_of_its_groups():
+    orders = [{"total": 100, "items": [{"sku": "a"}, {"sku": "a"}, {"sku": "b"}]}]
+    table = toon.render(orders, "dict", count_by="items.sku", totals="total")
+    assert [(row["count"], row["total"]["sum"]) for row in table] == [(2, 100), (1, 100)]

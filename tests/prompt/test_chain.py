@@ -140,3 +140,23 @@ def test_a_record_too_large_for_whole_pages_does_not_end_the_chain():
 def test_a_condition_reaches_a_small_map_beside_an_array():
     value = {"staff": people(30), "guests": {f"k-{n}": row for n, row in enumerate(people(4))}}
     assert [*toon.render(value, "dict", where="age>1")["guests"]] == ["k-2", "k-3"]
+
+
+@pytest.mark.parametrize("ask", [{"offset": -400}, {"offset": -1200}, {"offset": -90, "limit": 60}])
+def test_a_negative_offset_leads_through_just_the_last_records(ask):
+    value = {"a": people(1000, "a"), "b": people(1000, "b")[:900]}
+    true = [row["name"] for rows in value.values() for row in rows]
+    true = true[910:1000] + true[-90:] if "limit" in ask else true[ask["offset"] :]
+    assert sorted(names_on(value, max_tokens=500, **ask)) == sorted(true)
+
+
+def test_a_short_array_beside_the_records_comes_once_under_a_limit_too():
+    value = {"a": people(40, "a"), "b": people(55, "b"), "errors": people(2, "error")}
+    found = names_on(value, max_tokens=200, limit=15)
+    assert sorted(found) == sorted(row["name"] for rows in value.values() for row in rows)
+
+
+def test_notes_give_way_before_rows_lose_all_their_cells():
+    rows = [[f"row {n}", "ok", n, "lorem ipsum " * (n % 9)] for n in range(40)]
+    value = {"statements": [{"columns": ["id", "status", "n", "txt"], "rows": rows}] * 2}
+    assert "row 2" in toon.render(value, "auto", max_tokens=150, limit=15, offset=2)

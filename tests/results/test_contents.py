@@ -239,3 +239,15 @@ def test_a_page_whose_title_is_over_the_budget_is_refused():
     results = toon.Results(100)
     page = results.toon_read(id_in(results.show({key: log()})), path=key, find="absent")
     assert page.startswith("error: that does not fit in 100 tokens")
+
+
+def test_a_search_with_room_for_one_log_takes_the_one_that_has_the_text():
+    errors = "".join(f"ERROR shard {n} lost\n" for n in range(200))
+    _, read = shown({"stdout": log(), "stderr": errors}, 250)
+    assert "'lost' is in 200 of 200 lines" in read(find="lost")
+
+
+def test_an_added_line_with_pluses_is_no_heading():
+    head = "--- a/q.sql\n+++ b/q.sql\n@@ -1,900 +1,902 @@\n+++ new thing\n"
+    _, read = shown(head + " select 1;\n" * 900 + "+drop table t;\n")
+    assert "\n2- +++ b/q.sql\n" in read(find="drop")

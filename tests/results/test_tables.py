@@ -82,8 +82,25 @@ def test_tables_as_programs_really_write_them(header, row, expected):
         delimited(FLAT) + "999,short\n",
         delimited(FLAT) + '999,Bo,"never closed\n',
         markdown().replace("Ada 60 |", "Ada 60"),
+        "ERROR\tdb\trefused\n" + "".join(f"INFO\tweb\tserved page {n}\n" for n in range(300)),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_is_no_whole_table_stays_lines(text):
     assert numbered(shown(text)[0])[1] == text.splitlines()[0]
+
+
+def test_stray_quotes_in_tsv_join_no_rows():
+    notes = {3: '"x', 6: 'y"'}
+    _, read = shown("name\tnote\n" + "".join(f"n{n}\t{notes.get(n, 'ok')}\n" for n in range(900)))
+    assert data_on(read(where="name=n5")) == [{"name": "n5", "note": "ok"}]
+
+
+def test_a_search_tells_of_a_match_in_what_was_taken_for_the_header():
+    _, read = shown("alice,london\n" + "".join(f"user {n},paris\n" for n in range(900)))
+    assert "the name of the field alice has that text" in read(find="Alice")
+
+
+def test_a_coloured_table_is_searched_as_lines():
+    _, read = shown("id,state\n" + "".join(f"{n},\x1b[32mok\x1b[0m\n" for n in range(900)))
+    assert "in 1 of 901 lines" in read(find="899,ok")

@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 import typing
+from dataclasses import field, make_dataclass
 
 import pytest
 
@@ -138,3 +139,18 @@ def test_a_long_file_is_paged_as_lines_and_other_json_as_records():
 )
 def test_which_calls_look_like_reading_a_file(tool, arguments, expected):
     assert reads_a_file(tool, arguments) is expected
+
+
+def test_many_links_to_media_are_records():
+    found = [{"type": "video", "url": f"https://example.com/{n}"} for n in range(2000)]
+    assert through(found[:3]) == found[:3]
+    assert through(found) == toon.Results(300).show(found)
+
+
+def test_data_beside_a_framework_s_object_is_budgeted_and_hides_its_secrets():
+    image = type("BinaryContent", (), {"__module__": "pydantic_ai.messages"})()
+    account = make_dataclass("Account", ["user", ("key", str, field(repr=False))])("ada", "secret")
+    assert through({"shot": image, "by": account}) == {"shot": image, "by": {"user": "ada"}}
+    result = through({"data": image, "log": log()})
+    assert result["data"] is image
+    assert 3000 in numbered(result["data_2"])

@@ -22,7 +22,7 @@ placeholder_in = re.compile(
 ).match
 # A quote in the middle of a value, as in 5" nails, opens nothing.
 has_open_quote = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+(?<![^ :,|\t\[{])"').match
-stands_for_more = re.compile(r"[-#(/* ]*+(\.\.\.|…|[0-9]+ more\b)").match
+stands_for_more = re.compile(r"[-#(/* ]*+(\.\.\.|…|[0-9]+ more\b|and so on|(?<=---)[,|\t])").match
 
 
 class LooseHeader(NamedTuple):

@@ -24,6 +24,7 @@ from toon._schema import Tree, toon_tree
 from toon._syntax import end_of_key, find_colon
 
 NOT_WHOLE = "its last line is not whole"
+_ONLY_YAML = re.compile(r"[\w -]+: +(?:'.*'|\[.+\]|\{.*\}|~|[|>][-+]?)").fullmatch
 MAY_BE_DATA = "cannot tell whether this token is a value or ends the reply; quote such a value"
 
 
@@ -49,6 +50,8 @@ class ToonDraft(Draft):
         if line.text[:1] in "#":
             return
         self.reach(line)
+        if self.label in ("yaml", "yml") and _ONLY_YAML(text):
+            self.fail(line, "this value is YAML, which is not read; write TOON or JSON")
         if (found := TOKEN_IN_VALUE(text)) and not has_open_quote(text[: found.start()]):
             if self.label is None and not self.layout.scopes[-1].lacks > 0:
                 self.fail(line, MAY_BE_DATA, line.text.index(found[0]))

@@ -167,7 +167,7 @@ class Pager:
         if for_text.keys() <= {*_FOR_TEXT} and "path" in asked:
             if log := contents.text_at(asked["path"]):
                 return log.page(room, **for_text)
-        elif asked.keys() <= {*_FOR_TEXT} and (logs := self.logs_shown(contents, room)):
+        elif asked.keys() <= {*_FOR_TEXT} and (logs := self.logs_shown(contents, asked, room)):
             frame = replaced(value, {at: f"… {len(log.lines)} lines" for at, log in logs.items()})
             if asked.keys() in ({"find"}, {"find", "limit"}, set()):
                 with suppress(ToonError):
@@ -176,11 +176,16 @@ class Pager:
                 return [*logs.values()][-1].page(room, **asked)
         return records_page(value, self.excluding(asked), self.style, room)
 
-    def logs_shown(self, contents: Contents, room: Room) -> dict[Steps, Lines]:
-        """Return the logs that are not excluded and have room. The longest is last."""
+    def logs_shown(self, contents: Contents, asked: Any, room: Room) -> dict[Steps, Lines]:
+        """Return the logs that are not excluded and have room: last the longest that is meant."""
+        find = asked.get("find", "").casefold()
+
+        def rank(entry: tuple[Steps, Lines]) -> tuple[bool, int]:
+            return not find or find in entry[1].text.casefold(), len(entry[1].text)
+
         logs = [
             (steps, log)
-            for steps, log in sorted(contents.logs.items(), key=lambda each: len(each[1].text))
+            for steps, log in sorted(contents.logs.items(), key=rank)
             if not any(_names_any(glob, map(str, steps)) for glob in self.exclude)
             and (self.style.has_comments or type(reduce(getitem, steps, contents.value)) is str)
         ]

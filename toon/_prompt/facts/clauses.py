@@ -75,7 +75,7 @@ def clause_for(column: Column, records: int, name: str | None = None) -> Clause 
     name = column.name if name is None else name
     is_like_records = column.among == records and column.steps[-1:] != (EVERY,)
     if EVERY in column.steps and not (is_like_records or is_rare):
-        name += f" (of {column.among})"  # The counts are of elements, not of records.
+        name = f"{name or 'elements'} (of {column.among})"  # It counts these, and not records.
     parts = [part for phrase in phrases for part in (", ", *phrase.parts)][1:]
     return Clause(
         column, worth, [f"{name} " if name else "", *parts], best.is_bad, best.odd_records

@@ -164,12 +164,14 @@ class Page:
         chain = [rows for rows in self.rows if is_in_step or rows.run in selection.main]
         if not (unfinished := [rows for rows in chain if rows.end != rows.run.total]):
             return None
-        run, _, _, end = unfinished[0]
+        run, _, start, end = unfinished[0]
         asked = asked._replace(limit=asked.limit or None)
         if asked.fields_may_be_absent:
             asked = asked._replace(fields=())
         if len(unfinished if is_in_step else chain) > 1 or selection.counted or run.records.header:
             offset = end if is_in_step else sum(rows.end for rows in chain)
+            if is_in_step and asked.offset < 0:
+                offset = asked.offset + end - start
             return asked._replace(offset=offset).arguments()
         own = run.request
         names = tuple(field.name for field in run.fields if field.name in asked.fields)

@@ -161,6 +161,9 @@ class _Fitter:
             width = len(plan.columns)
             rungs = [(count, cap) for count, cap in listing.ladder(NO_CAP, CAP) if count < width]
             rungs += [(width, cap) for cap in (0, 1, 2, 3, CAP, 2 * CAP, 4 * CAP) if cap < plan.cap]
+            rungs = [
+                rung for rung in rungs if rung[1] > 2 or self.is_brief
+            ]  # Notes give way first.
 
             def tokens(plan: Plan, run: Run = run) -> int:
                 self.smaller[run] = plan

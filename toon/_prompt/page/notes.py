@@ -93,6 +93,10 @@ def remarks(selection: Selection, is_brief: bool) -> list[str]:
     found = [note for run in empty[: 8 * most] if (note := _why_empty(selection, run, is_brief))]
     if len(found) > most:
         found[most:] = [f"and {plural(len(empty) - most, 'other array')} with nothing to show"]
+    passed = [run for run in runs if run.records.are_objects and not run.request.where]
+    if selection.request.where and passed:
+        names = _listed(map(name_of, passed), len(passed), 60)
+        found.append(f"where does not apply to {names}")
     for run in runs[:most]:
         records, query = run.records, run.query
         rulers = [test.ruler for test in query.tests] + [key.ruler for key in query.order]
@@ -101,6 +105,12 @@ def remarks(selection: Selection, is_brief: bool) -> list[str]:
             f" {spell(ruler.first_unmeasured)}; those match no comparison, and sort last"
             for ruler in rulers
             if ruler.unmeasured
+        ]
+        found += [
+            f"{' is compared with the field '.join(spell(f.name, None) for f in test.fields)};"
+            " for that text, use quotes"
+            for test in query.tests
+            if test.sign == "=" and len(test.fields) > 1
         ]
         is_apart = not records.steps or records.header not in selection.runs
         if records.columns and is_apart and run is not selection.counted:
@@ -139,10 +149,19 @@ def _no_match(run: Run, is_brief: bool) -> str:
             missing = (
                 f", no value in {len(values) - len(known)}" if len(known) < len(values) else ""
             )
+            sought = [o.text for t in run.query.tests if field in t.fields for o in t.operands]
+            text += "".join(
+                f", among them {spell(each)}"
+                for each in sought
+                if each in known and each not in text
+            )
             words.append(f"{printable(field.name)} has {text}{missing}")
         elif keys.is_whole:
             words.append(f"{printable(field.name)} has no value in any")
     request = run.request
+    if request.find and type(first := run.rejected[0]) is dict:
+        names = [spell(key) for key in first if request.find.casefold() in key.casefold()]
+        words += [f"the name of the field {name} has that text" for name in names[:1]]
     if any(
         map(_LIKE_A_PATTERN, [request.find, *(() if callable(request.where) else request.where)])
     ):

@@ -56,10 +56,9 @@ def grouped(
     for records in batches:
         counts.update(_groups(spread(records, by)[1], len(records)))
         for field, ruler in rulers.items():
-            *columns, values = spread(records, [*by, field])[1]
+            groups, values = _with_groups(records, by, field)
             numbers = defaultdict(list)
-            pairs = zip(_groups(columns, len(values)), _numbers(values, ruler), strict=True)
-            for group, number in pairs:
+            for group, number in zip(groups, _numbers(values, ruler), strict=True):
                 if number is not None:
                     numbers[group].append(number)
             for group, found in numbers.items():
@@ -77,6 +76,18 @@ def grouped(
                 row[key] = totals[group, field].written(ruler.form == DURATION)
             table.append(row)
     return table
+
+
+def _with_groups(
+    records: Sequence[Any], by: list[Field], field: Field
+) -> tuple[Iterable[Any], Sequence[Any]]:
+    """An order's total counts once for a group, however many of its items are in that group."""
+    owners, [*columns, values] = spread(records, [*by, field])
+    groups = _groups(columns, len(values))
+    if type(owners) is range or field.array_in(records) is not None:
+        return groups, values
+    once = dict(zip(zip(owners, groups, strict=True), values, strict=True))
+    return [group for _, group in once], [*once.values()]
 
 
 def _groups(columns: list[Sequence[Any]], length: int) -> Iterable[tuple[Any, ...]]:

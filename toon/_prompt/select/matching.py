@@ -19,6 +19,7 @@ from toon._prompt.select.records import Records
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
 _IS_A_PERIOD = re.compile(r"[0-9]{4}(?:[-/][0-9]{2}){0,2}").fullmatch
+_IS_A_CODE = re.compile(r"0[0-9]+|\+[0-9]{6,}").fullmatch  # The id 007 is not 7.
 _ZONE = re.compile(r"(?<=:[0-9]{2})(\.[0-9]+)?(?:Z|[-+][0-9:]+)\Z")
 
 
@@ -31,7 +32,8 @@ class Test:
         self.operands = comparison.operands
         self.fields = [field]
         self.ruler = Ruler(field.name)
-        if len(self.operands) == 1 and (other := self.other_field(self.operands[0], records)):
+        other = self.other_field(self.operands[0], records) if len(self.operands) == 1 else None
+        if other and other.rest != field.rest:
             self.fields.append(other)
 
     def other_field(self, operand: Operand, records: Records) -> Field | None:
@@ -59,9 +61,23 @@ class Test:
             )
             return [each is not None and text in each.casefold() for each in texts]
         if self.sign == "=":
+            self.check_commas(values)
             masks = [self.equal_to(values, operand) for operand in self.operands]
             return masks[0] if len(masks) == 1 else map(any, zip(*masks, strict=True))
         return self.in_order(values, self.operands[0].text, _ORDERS[self.sign])
+
+    def check_commas(self, values: Sequence[Any]) -> None:
+        """In `price in $1,200.00`, the comma is a part of one value."""
+        texts = [operand.text for operand in self.operands]
+        joined = f",{','.join(texts)},"
+        for value in values if len(texts) > 1 else ():
+            if (
+                type(value) is str
+                and "," in value
+                and f",{value}," in joined
+                and value not in texts
+            ):
+                raise ToonError(f"commas part the values after `in`; put quotes around {value!r}")
 
     def equal_to(self, values: Sequence[Any], operand: Operand) -> Iterable[Any]:
         text = operand.text
@@ -99,11 +115,9 @@ class Test:
             values = [_ZONE.sub(r"\1", v) if _is_a_date(v) else v for v in values]
         keys, key = ruler.against(values, text)
         ruler.count_unmeasured(values, keys)
-        if holds is operator.eq and keys is not values:  # The id 007 is not 7.
-            keys = [
-                None if f"{v}"[:1] == "0" and f"{v}".isdigit() and v != 0 else k
-                for v, k in zip(values, keys, strict=True)
-            ]
+        if holds is operator.eq and keys is not values:
+            pairs = zip(values, keys, strict=True)
+            keys = [None if type(v) is str and _IS_A_CODE(v) else k for v, k in pairs]
         if None in keys:
             return [own is not None and holds(own, key) for own in keys]
         return map(holds, keys, repeat(key))

@@ -17,14 +17,18 @@ _MOST_LISTED = 20
 
 
 def no_such_field(
-    name: str, among: list[Records], patience: int | None, root: Any = None
+    name: str, among: list[Records], patience: int | None, root: Any = None, is_flat: bool = False
 ) -> ToonError:
-    """With a `root`, its own keys would do as well as those of the records."""
+    """With a `root`, its own keys would do too. With `is_flat`, an object would not."""
     from difflib import get_close_matches
 
+    if name.count("(") > name.count(")"):
+        return ToonError("a condition has no parentheses; write `a in x,y`, or pass a list of them")
     sources = [*[records.array for records in among[:100]], root]
     found = (path for source in sources for path in islice(_paths(source), 20_000))
     paths = {format_path(path): path for path in found}
+    holders = {path[:-1] for path in paths.values() if is_flat}
+    paths = {text: path for text, path in paths.items() if path not in holders}
     paths |= {column: (column,) for records in among for column in records.columns}
     by_ending: dict[str, str] = {}
     for text, path in sorted(paths.items(), key=lambda each: len(each[1])):

@@ -35,10 +35,15 @@ _QUANTITY = re.compile(
     r"(?sa)([-+−]?)(\D*?)((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![a-zA-Z])(?=\.\d))(?:\.\d+)?"
     r"(?:[eE][-+]\d{1,3})?)(.*)"
 ).fullmatch
-# A date with the day or the month first, and a number with a comma that is not for thousands.
+_NAMED_ZONE = re.compile(r" ([-+][0-9]{4})(?: [A-Z]+)?\Z")  # As Go writes it.
 _IS_UNCLEAR = re.compile(
-    r"(?ia)\d\d?([-/.])\d\d?\1\d{4}\b|\W*[\d.]+,\d\d?\W*\Z|(?:\w{3},? )?(?:\d\d? )?"
+    r"(?ia)\d\d?([-/.])\d\d?\1\d{4}\b"  # The day or the month first.
+    r"|\d{4}[-/年](?:\d[-/月]\d|\d\d[-/月]\d(?!\d)|\d\d月)"  # No leading zeros.
+    r"|(?:\w{3},? )?(?:\d\d? )?"
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* (?:\d\d?,? )?\d{4}\b"
+    r"|[\d:]+ ?[ap]m\Z|(?:\d+[ydhms] ?){2,}\Z"  # 9:05 PM and 5d3h.
+    r"|\W*[\d.]+,\d\d?\W*\Z"  # 1,50.
+    r"|€ ?\d+(?:\.\d{3})+\Z|\d+(?:\.\d{3})+ ?(?:€|eur|kr)\Z"  # 1.200 €.
 ).match
 _IS_BLANK = re.compile(r"(?i)\W*(?:n/?a|none|null|nil|nan|unknown|tbd|never)?\W*").fullmatch
 _HAS_A_UNIT = re.compile(r"[^\w]*#[^\d#\s]{0,9}|a .*").fullmatch
@@ -149,8 +154,8 @@ class Ruler:
     def settle(self, form: str, example: Any) -> None:
         if form == _UNCLEAR:
             raise ToonError(
-                f"{self.name} holds values such as {shown(example)}, which can be read in several"
-                " ways, so they have no order; match them as text, with = or ~"
+                f"{self.name} holds values such as {shown(example)}, whose order cannot be told"
+                " for sure; match them as text, with = or ~"
             )
         if self.form is None:
             self.form, self.example = form, example
@@ -199,13 +204,13 @@ def _are_words(forms: Counter[str], words: int) -> bool:
 
 def _measured(text: str, by_parts: bool) -> tuple[str, Any]:
     """Return the form of a text, and its key."""
-    if moments := _moments([text]):
+    if moments := _moments([_NAMED_ZONE.sub(r"\1", text)]):
         return DATE, moments[0]
     if _IS_UNCLEAR(text):
         return _UNCLEAR, None
     if by_parts and (found := _VERSION(text)):
         parts = [*map(int, re.sub(r"(?:\.0+)+\Z", "", found[1]).split("."))]
-        return VERSION, (parts, not found[2], found[2] or "")  # 1.0-rc1 comes before 1.0.
+        return VERSION, (parts, _stage(found[2] or ""))
     if _CLOCK(text):
         return CLOCK, (text.count(":"), [*map(int, text.split(":"))])
     if found := _DURATION.fullmatch(text):
@@ -222,6 +227,13 @@ def _measured(text: str, by_parts: bool) -> tuple[str, Any]:
     unit = re.sub(r"(?<=[a-z]{3})s\Z", "", after.strip())  # One day is like two days.
     number = Decimal(("-" if sign in ("-", "−") else "") + digits.replace(",", ""))
     return f"{before.strip()}#{unit}", number
+
+
+def _stage(suffix: str) -> list[tuple[int, str]]:
+    """1.0.dev1 comes before 1.0-rc2, 1.0-rc10, 1.0 and 1.0.post1."""
+    rank = 3 if "post" in suffix else 2 if not suffix else 0 if "dev" in suffix else 1
+    pieces = re.findall("([0-9]{1,18})|([a-zA-Z]+)", suffix)
+    return [(rank, ""), *[(int(digits or 10**18), word) for digits, word in pieces]]
 
 
 def _moments(texts: list[str]) -> list[datetime] | None:

@@ -30,11 +30,15 @@ class Query:
     `applied` is the part of the request that does apply, and `unknown` says why the rest does not.
     """
 
-    def __init__(self, records: Records, request: Request, is_aside: bool = False) -> None:
+    def __init__(
+        self, records: Records, request: Request, is_aside: bool = False, absent: Iterable[str] = ()
+    ) -> None:
+        """The names in `absent` are fields of other records, which these lack."""
         self.records = records
         self.patience = patience_for(request)
-        self.fields: dict[str, Field | None] = {}
+        self.fields: dict[str, Field | None] = {name: Field(name, name) for name in absent}
         self.unknown: dict[str, list[str]] = {}
+        self.tested = [n for texts in request.conditions for each in texts for n in names_in(each)]
         self.conditions = self.bound(request.conditions)
         self.count_by = self.need("count_by", request.count_by)
         self.totals = self.need("totals", request.totals)
@@ -67,13 +71,13 @@ class Query:
             condition = next(known, meanings[0])
             fields = {field.name: field for field in self.need("where", names_in(condition))}
             if "where" in self.unknown:
-                return []
+                continue
             tests = [[Test(c, fields[c.name], self.records) for c in group] for group in condition]
             if len(tests) == 1:
                 conditions[0][0] += tests[0]
             else:
                 conditions.append(tests)
-        return conditions
+        return [] if "where" in self.unknown else conditions
 
     @property
     def tests(self) -> list[Test]:
@@ -121,6 +125,11 @@ def queries_for(target: Target, keys: Keys, found: list[Records], request: Reque
         return not records.is_empty and not Query(records, request).unknown
 
     queries = [query(records) for records in found]
+    known = {name for each in queries for name, field in each.fields.items() if field}
+    for at, each in enumerate(queries):  # To have one of a condition's fields is to be meant by it.
+        missing = each.unknown.get("where", [])
+        if missing and known.issuperset(missing) and any(map(each.fields.get, each.tested)):
+            queries[at] = Query(each.records, request, absent=missing)
     takers = [each for each in queries if each.applied.has_query and not each.records.is_empty]
     if not takers:
         takers = [Query(each, request) for each in records_in(target, keys, is_meant)]
@@ -161,7 +170,8 @@ def _refuse(option: str, target: Target, queries: list[Query]) -> None:
         name = min((query.unknown[option] for query in lacking), key=len)[0]
         if type(root := opened(target.value)) is dict and name in root and lacking[0].records.steps:
             raise ToonError(f"{name!r} stands beside the records, and is no field of theirs")
-        raise no_such_field(name, [query.records for query in lacking], lacking[0].patience)
+        among = [query.records for query in lacking]
+        raise no_such_field(name, among, lacking[0].patience, is_flat=option in ("sort", "totals"))
     if not any(query.records.is_empty for query in queries):
         is_object = type(opened(target.value)) is dict
         cause = "has no array of them" if is_object else "is a single value"

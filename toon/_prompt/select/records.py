@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from toon._errors import ToonError
 from toon._paths import (
     EVERY,
     Found,
@@ -110,8 +111,10 @@ class Records:
 
     def field(self, name: str, patience: int | None, is_sure: bool = False) -> Field | None:
         """Return None if no record has it."""
-        if name in self.columns:
-            return Field(name, f"[{self.columns.index(name)}]")
+        if len(places := [f"[{at}]" for at, each in enumerate(self.columns) if each == name]) > 1:
+            raise ToonError(f"several columns are called {name!r}; use {' or '.join(places)}")
+        if places:
+            return Field(name, places[0])
         rest = first_known(self.array, rests_at(name, self.way), patience, is_sure)
         return None if rest is None else Field(name, rest)
 

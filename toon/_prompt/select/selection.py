@@ -1,5 +1,6 @@
 """The one selection: what a request leaves of a value."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -56,7 +57,7 @@ class Selection:
         batches = (records for _, records in self.counted.batches())
         self.target = Target(grouped(batches, query.count_by, query.totals))
         self.request = self.request._replace(
-            where=(), conditions=(), find="", count_by=(), totals=()
+            where=(), conditions=(), find="", count_by=(), totals=(), omit_empty=False
         )
         if request.fields_may_be_absent:
             self.request = self.request._replace(fields=())
@@ -147,21 +148,21 @@ class Selection:
         request = self.request
         offset, main = request.offset, {*self.main}
         headers = {run.records.header for run in main}
-        for run in [*self.main, *[run for run in self.runs.values() if run not in main]]:
+        is_in_turn = request.limit is None
+        in_order = self.main[::-1] if offset < 0 else self.main
+        for run in [*in_order, *[run for run in self.runs.values() if run not in main]]:
             records, limit = run.records, run.request.limit
             has_facts = run in main and (request.digest or (request.max_tokens and records.is_held))
             is_near = request.digest or not records.is_lazy or offset <= _MOST_CONVERTED
-            if run in main or limit is not None:
-                run.begin(offset, keeps_all=bool(has_facts and is_near))
-                offset -= run.start if offset > 0 and request.limit is None else 0
+            is_short = request.max_tokens and records.length <= (limit or 0)
+            if run in main and is_in_turn and request.offset < 0 == offset:  # It is passed over.
+                run.begin(sys.maxsize // 2, keeps_all=False)
+            elif run in main or not (limit is None or is_short):
+                run.begin(offset if is_in_turn else request.offset, bool(has_facts and is_near))
+                offset += run.matched - run.start if offset < 0 else -run.start
             else:  # The first page has shown the records beside the main ones.
-                is_done = (
-                    request.offset > 0
-                    and request.max_tokens
-                    and records.are_objects
-                    and records.steps not in headers
-                )
-                run.begin(records.length if is_done else 0, keeps_all=False)
+                is_done = request.offset > 0 and request.max_tokens and records.are_objects
+                run.begin(records.length if is_done and records.steps not in headers else 0, False)
             if has_facts:
                 run.read_ahead(_MOST_CONVERTED if records.is_lazy and not request.digest else None)
             elif request.max_tokens and not records.is_held:

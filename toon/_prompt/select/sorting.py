@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from toon._errors import ToonError, printable
 from toon._prompt.select.names import Field, spread
 from toon._prompt.select.order import Ruler
+
+_OBJECTS = {dict, type(None)}
 
 
 class SortKey(NamedTuple):
@@ -18,6 +21,12 @@ def in_order(records: Sequence[Any], order: list[SortKey], new_from: int = 0) ->
     indexes = [*range(len(records))]
     for field, is_descending, ruler in reversed(order):  # Each keeps the order of the one before.
         owners, [values] = spread(records, [field])
+        if (
+            type(first := next(filter(None, values), None)) is dict
+            and {*map(type, values)} <= _OBJECTS
+        ):
+            inner = printable(f"{field.name}.{next(iter(first))}")
+            raise ToonError(f"objects have no order; sort by one of their fields, such as {inner}")
         keys = ruler.keys(values)
         if type(owners) is not range:
             values, keys = _foremost(owners, values, keys, is_descending)

@@ -12,6 +12,7 @@ from typing import Any
 from toon._results.documents import Document
 from toon._results.pager import Pager
 from toon._results.snapshots import snapshot
+from toon._results.text import distinct
 
 _FRAMEWORKS = ("pydantic_ai", "langchain", "langgraph", "mcp.", "mcp_types", "fastmcp")
 _FOR_THE_MODEL = {
@@ -20,6 +21,7 @@ _FOR_THE_MODEL = {
     "CallToolResult": ("content",),
     "ToolResult": ("content",),
 }
+_MOST_LINKS = 20  # Blocks that are only a URL. More are the records of a search for media.
 _TEXTS = {"TextContent", "ToolOutputText"}
 # A block as a dict. One that has other keys is a record, such as a file in a directory.
 _BLOCK_TYPES = ("text", "image", "image_url", "audio", "video", "file", "document", "json")
@@ -37,7 +39,9 @@ def budgeted(result: Any, pager: Pager, is_file: bool) -> Any:
         return type(result)(_shared([*result], pager, is_file))
     if _text_of(result) is not None:
         return _shared([result], pager, is_file)[0]
-    if not (_is_block(result) or _kinds(result) or _holds_parts(result)):
+    if _holds_parts(result):
+        return _beside_parts(result, pager)
+    if not (_is_block(result) or _kinds(result)):
         return "\n".join(pager.first_page(snapshot(result, is_file), pager.room))
     if "Command" in _kinds(result) and type(update := result.update) is dict:
         messages = update.get("messages")  # Those before the last may be the history.
@@ -49,6 +53,16 @@ def budgeted(result: Any, pager: Pager, is_file: bool) -> Any:
         if part is not None and (type(part) is not list or part):
             result = _with(result, name, budgeted(part, pager, is_file))
     return result
+
+
+def _beside_parts(result: dict[Any, Any], pager: Pager) -> dict[Any, Any]:
+    """The framework's objects keep their keys. The other values stay data, or become one page."""
+    parts = {key: budgeted(item, pager, False) for key, item in result.items() if _kinds(item)}
+    rest = snapshot({key: item for key, item in result.items() if key not in parts})
+    if pager.room.holds(rest.text):
+        return {**rest.value, **parts}
+    page = "\n".join(pager.first_page(rest, pager.room))
+    return {distinct([*map(str, parts), "data"])[-1]: page, **parts}
 
 
 def _shared(items: list[Any], pager: Pager, is_file: bool) -> list[Any]:
@@ -81,6 +95,9 @@ def _has_parts(items: Any) -> bool:
     one_of_each = dict(zip(map(type, items), items, strict=True))
     if any(map(_kinds, one_of_each.values())):
         return True
+    are_links = len(items) > _MOST_LINKS and all(type(i) is dict and "url" in i for i in items)
+    if are_links:
+        return False
     return dict in one_of_each and all(type(item) is str or _is_block(item) for item in items)
 
 

@@ -31,4 +31,11 @@ def headings(text: str, lines: list[str]) -> list[int]:
     if not _HAS_HUNK(text):
         return []
     own = [at for at, line in enumerate(lines) if _IS_HEADING(line)]
-    return own or [at for at, line in enumerate(lines) if line.startswith("+++ ")]
+    return own or [
+        at for at, line in enumerate(lines) if _names_a_file(line, lines[at + 1 : at + 2])
+    ]
+
+
+def _names_a_file(line: str, below: list[str]) -> bool:
+    """An added line may start with two pluses of its own."""
+    return line.startswith("+++ ") and any(map(_HAS_HUNK, below))

@@ -107,12 +107,13 @@ class Lines:
         def write(shown: int) -> list[str]:
             texts = {at: cut(self.lines[at], width) for at in order[:shown]}
             counts = {at: f" ×{sizes[at]}" for at in texts if sizes.get(at, 1) > 1}
-            title = f"{about}: the ends, and {sum(at in sizes for at in texts)}"
-            title += f" of {plural(len(kinds), 'kind')} of line"
+            title = f"{about}: the ends"
+            if kinds:
+                title += f", and {len({*sizes} & {*texts})} of {plural(len(kinds), 'kind')} of line"
             if errors:
                 title += f", {len(errors & {*texts})} of {plural(len(errors), 'kind')} of error"
             if counts:
-                title += "; ×n counts a kind"
+                title += "; ×n: lines alike but for details"
             read = next((n for n, at in enumerate(among) if texts.get(at) != self.lines[at]), 0)
             limit = 0 if read else len(among)  # An offset of 0 would ask for this page again.
             more = room.more(path=self.path, find=find, offset=read, limit=limit)

@@ -16,12 +16,16 @@ _RULE = re.compile(r"\n *+\|?+ *+:?-[-: ]*+[|+][-:|+ ]*+\r?\n").search
 _MARKDOWN = re.compile(r"(.*+)\n.*+\n((?:[^|\n]*+\|.*+\n?)++)")  # A header, a rule and rows.
 _PIPE = re.compile(r"(?<!\\)\|")
 _IS_A_NAME = re.compile(r"(?!.*\d:\d)(?: ?[^\W\d][\w.]*|[^\s\d].{0,120}|(19|20)\d\d)").fullmatch
-_STRAY_QUOTE = re.compile(r'(?:^|\t)"[^"]*+"[^"\t\r\n]', re.MULTILINE).search
+# Quotes that close inside a cell, or that would swallow the next row.
+_STRAY_QUOTE = re.compile(r'(?m)(?:^|\t)"(?:[^"]*+"[^"\t\r\n]|[^"\n]*+\n[^"\n\t]*+\t)').search
+_IS_A_LEVEL = re.compile("FATAL|ERROR|WARN(ING)?|INFO|DEBUG|FAIL(ED)?|PASS(ED)?|OK").fullmatch
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def tables_in(text: str) -> Iterator[tuple[list[dict[str, str]], int, int]]:
     """Yield records, and where their text starts and ends. A row of another width spoils them."""
+    if "\x1b[" in text:  # Cells would keep their colour codes, and lines lose them.
+        return
     for (names, *rows), start, end in chain(_markdown(text), _delimited(text)):
         if len(names) > 1 and {*map(len, rows)} == {len(names)}:
             names = distinct([name.strip() for name in names])
@@ -64,9 +68,14 @@ def _has_header(names: list[str], *rows: list[str]) -> bool:
     """A header has names, and is unlike the rows. A log's first line is like its others."""
     words = [name.translate(_NO_DIGITS).strip() for name in names]
     cells = chain.from_iterable(zip(words, row, strict=False) for row in rows)
-    is_a_row = any(word and word == cell.translate(_NO_DIGITS).strip() for word, cell in cells)
+    is_a_row = any(word and _are_alike(word, cell) for word, cell in cells)
     are_names = all(map(_IS_A_NAME, names if names[0] else names[1:]))  # An index may have none.
     return bool(rows) and any(words) and are_names and not is_a_row
+
+
+def _are_alike(word: str, cell: str) -> bool:
+    other = cell.translate(_NO_DIGITS).strip()
+    return word == other or bool(_IS_A_LEVEL(word) and _IS_A_LEVEL(other))
 
 
 def distinct(names: Iterable[str]) -> list[str]:
