@@ -219,6 +219,11 @@ REFUSED = [
             *["[1]{a,b}:\n  x,true # on", "[1:]{a}:\n  k: false # off"],
         )
     ],
+    *[(fence(text, "yaml"), "is YAML") for text in ("name: 'Ada'", "tags: [a, b]", "note: ~")],
+    *[
+        (fence(f"[2]{{name,qty}}:\n  Pen,1\n  {line}\n  Ink,3"), "one of the rows")
+        for line in ("---,---", "(and so on, etc)")
+    ],
     *[
         (fence(echo, label) + after, "two different")
         for echo, label in [
