@@ -1,8 +1,8 @@
 """The least and the greatest value of a column, in the order that sort uses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
-from heapq import nlargest, nsmallest
 from typing import Any, NamedTuple
 
 from toon._errors import ToonError
@@ -42,17 +42,19 @@ def span_among(keys: Sequence[Any], unmeasured: list[int]) -> Span | None:
     known = [key for key in keys if key is not None] if None in keys else keys
     if len(known) < 2:
         return None
-    (low, second), (high, last_but_one) = nsmallest(2, known), nlargest(2, known)
+    low, high = min(known), max(known)
     if low == high:
         return None
     least, greatest = keys.index(low), keys.index(high)
     outlier = None
     if len(known) > _SAMPLE and type(low) in (*NUMBERS, datetime):
-        try:
+        inner = [*known]
+        inner.remove(low)
+        inner.remove(high)
+        second, last_but_one = min(inner), max(inner)
+        with suppress(ArithmeticError):  # Infinity is as far from itself as from anything.
             if high - last_but_one > last_but_one - low:
                 outlier = greatest
             elif second - low > high - second:
                 outlier = least
-        except ArithmeticError:  # Infinity is as far from itself as from anything.
-            pass
     return Span(least, greatest, outlier, unmeasured)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import chain, islice, pairwise
 from operator import itemgetter
@@ -130,11 +131,11 @@ class Column:
 
 
 def _by_key(objects: Sequence[dict[str, Any]]) -> dict[str, Sequence[Any]]:
-    try:
-        if len({*map(len, objects)}) == 1:  # Most often, all have the same keys.
-            return {key: [*map(itemgetter(key), objects)] for key in objects[0]}
-    except KeyError:
-        pass
+    keys = [*objects[0]]
+    with suppress(KeyError):
+        if len(keys) > 1 and {*map(len, objects)} == {len(keys)}:  # As in most tables.
+            cells = [*chain.from_iterable(map(itemgetter(*keys), objects))]
+            return {key: cells[at :: len(keys)] for at, key in enumerate(keys)}
     found: dict[str, Any] = defaultdict(list)
     for key, value in chain.from_iterable(map(dict.items, objects)):
         found[key].append(value)

@@ -26,9 +26,10 @@ def matches(root: Column, text: str) -> Iterator[tuple[Column, list[int]]]:
     for column in root.walk(MAX_DEPTH):
         texts = column.values
         if column.kinds != {str}:
-            if not (str in column.kinds or dict in column.kinds or is_in_any_type):
-                continue
             has_data_keys = dict in column.kinds and _has_data_keys(column)
+            has_scalars = not column.kinds.issubset(_NO_TEXT)
+            if not (str in column.kinds or has_data_keys or (is_in_any_type and has_scalars)):
+                continue
             texts = [_text_of(value, has_data_keys) for value in texts]
         if text in "\0".join(texts).casefold():  # Most columns can be passed over at once.
             mask = map(contains, map(str.casefold, texts), repeat(text))

@@ -73,7 +73,11 @@ class Ruler:
         return bool(self.form) and not _STARTS_AS_A_WORD(self.form or "")
 
     def keys(self, values: Sequence[Any]) -> Sequence[Any]:
-        kinds = {*map(type, values)} - {_NULL}
+        kinds = {*map(type, values)}
+        if moments := _moments(values) if kinds == {str} else None:
+            self.settle(DATE, values[0])
+            return moments
+        kinds -= {_NULL}
         if kinds <= {int, float}:  # They are their own keys.
             if kinds:
                 self.settle(NUMBER, next(value for value in values if value is not None))
@@ -236,7 +240,7 @@ def _stage(suffix: str) -> list[tuple[int, str]]:
     return [(rank, ""), *[(int(digits or 10**18), word) for digits, word in pieces]]
 
 
-def _moments(texts: list[str]) -> list[datetime] | None:
+def _moments(texts: Sequence[str]) -> list[datetime] | None:
     """Return the moments of texts that are all dates. One with no time zone is taken as UTC."""
     with suppress(ValueError):
         if all(map(like_a_date, texts)):
