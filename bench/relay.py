@@ -111,11 +111,11 @@ def _tool_lists(name: str, clients: list[Client]) -> list[Any]:
     return [f"{name}: tool list", direct, None, *relayed, None, None, None]
 
 
-def _every_page(client: Client, path: str, tool: str, **arguments: Any) -> tuple[int, int]:
-    """Return the calls and the tokens that it takes to read all the records of an array."""
-    pages = [client.call(tool, **arguments)]
-    while found := re.search(rf"result=(\w+) path={path} offset=(\d+)", pages[-1]):
-        pages.append(client.call("toon_read", result=found[1], path=path, offset=found[2]))
+def _every_page(client: Client, tool: str) -> tuple[int, int]:
+    """Return the calls and the tokens that it takes to follow the notes to the end."""
+    pages = [client.call(tool)]
+    while found := re.search(r"# more: call toon_read with (.*)", pages[-1]):
+        pages.append(client.call("toon_read", **dict(re.findall(r"(\w+)=(\S+)", found[1]))))
     return len(pages), sum(map(_tokens, pages))
 
 
@@ -165,9 +165,9 @@ def _memory(folder: Path) -> Iterator[list[Any]]:
         yield ["read_graph", *_measure(clients, "read_graph")]
         yield ["search_nodes", *_measure(clients, "search_nodes", query="token refresh")]
         yield ["open_nodes, one", *_measure(clients, "open_nodes", names=[entities[0]["name"]])]
-        calls, tokens = _every_page(clients[2], "entities", "read_graph")
-        whole = _tokens(toon.render(entities, "auto"))
-        print(f"Paging through all entities: {calls} calls, {tokens:,} tokens; at once, {whole:,}")
+        calls, tokens = _every_page(clients[2], "read_graph")
+        whole = _tokens(clients[1].call("read_graph"))
+        print(f"Paging through the graph: {calls} calls, {tokens:,} tokens; at once, {whole:,}")
 
 
 def _large_results(payloads: Path) -> Iterator[tuple[str, str, Any]]:

@@ -212,3 +212,13 @@ def test_real_listings_are_shown_and_never_get_worse():
     ]
     assert (at_1000 >= 0.75, at_2000 >= 0.9, alone >= 0.9) == (True, True, True)
     assert all(row[:-1] == sorted(row[:-1]) for row in rows)
+
+
+def test_a_tree_goes_deeper_with_more_room():
+    def tree(depth):
+        below = {f"part-{depth}-{n}": tree(depth - 1) for n in range(3)} if depth else {}
+        return {"version": f"1.{depth}.0", "parts": below}
+
+    value = tree(6)
+    pages = [toon.render(value, "auto", max_tokens=budget) for budget in (500, 4000)]
+    assert ["part-3-0" in page for page in pages] == [False, True]

@@ -118,7 +118,7 @@ def _by_values(column: Column, role: Role, sample: Sequence[Any]) -> float:
 def level_of(holder: Column) -> float:
     """Return what is left of a field's worth for being in an object, which is not the record."""
     role = role_of(holder.key)
-    if holder.steps[-1] is EVERY:
+    if holder.steps[-1] in (EVERY, *holder.steps[:-1]):  # A tree goes as deep as there is room.
         return 1
     if role is Role.NOISE or words_in(holder.key)[-1:] in [("options",), ("settings",)]:
         return 0.1
