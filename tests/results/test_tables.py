@@ -63,6 +63,7 @@ def test_a_table_in_a_field_is_opened_too():
     [
         ("id,id", "1,2", {"id": "1", "id_2": "2"}),
         (",2025,2026,land", "0,1,2,Peru", {"": "0", "2025": "1", "2026": "2", "land": "Peru"}),
+        ("id, day", '1, "May 1, 2026"\n  ', {"id": "1", "day": "May 1, 2026"}),
         ("name\tsays", 'Ada\t"hi" there', {"name": "Ada", "says": '"hi" there'}),
     ],
 )

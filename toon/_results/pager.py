@@ -135,10 +135,9 @@ class Pager:
         is_for_text = asked.keys() <= {*_FOR_TEXT}
         if not (is_for_text and document.origin == "file") and document.contents:
             return self.of_data(document.contents, asked, room)
-        subject = "a result in plain text"
-        if not is_for_text and (fault := why_not_data(document.text)):
-            subject = f"this is not valid JSON ({fault}), and {subject}"
-        only(asked, subject, *_FOR_TEXT)
+        fault = not is_for_text and why_not_data(document.text)
+        cause = f"not valid JSON ({fault})" if fault else "no table with a header and even rows"
+        only(asked, f"this is {cause}, and a result in plain text", *_FOR_TEXT)
         return room.checked(document.lines.page(room, **asked))
 
     def of_data(self, contents: Contents, asked: dict[str, Any], room: Room) -> list[str]:

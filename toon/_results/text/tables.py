@@ -61,7 +61,12 @@ def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]
     """TSV is often written with no quoting, and then a cell may start with a quote."""
     quoting: Any = csv.QUOTE_NONE if delimiter == "\t" and _STRAY_QUOTE(text) else csv.QUOTE_MINIMAL
     file = StringIO(text, newline="")
-    return filter(None, csv.reader(file, delimiter=delimiter, quoting=quoting, strict=strict))
+    # The test for a header needs the spaces, by which it tells prose.
+    is_spaced = strict and delimiter != "\t" and f"{delimiter} " in text[: text.find("\n")]
+    rows = csv.reader(
+        file, delimiter=delimiter, quoting=quoting, strict=strict, skipinitialspace=is_spaced
+    )
+    return (row for row in rows if len(row) > 1 or "".join(row).strip())
 
 
 def _has_header(names: list[str], *rows: list[str]) -> bool:
