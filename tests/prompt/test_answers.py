@@ -374,3 +374,25 @@ def test_a_record_s_own_number_is_totalled_once_for_each_of_its_groups():
     orders = [{"total": 100, "items": [{"sku": "a"}, {"sku": "a"}, {"sku": "b"}]}]
     table = toon.render(orders, "dict", count_by="items.sku", totals="total")
     assert [(row["count"], row["total"]["sum"]) for row in table] == [(2, 100), (1, 100)]
+
+
+def test_a_text_is_found_in_a_number_but_not_in_a_null_or_an_empty_array():
+    rows = [{"v": 1234}, {"v": None}, {"v": []}]
+    assert toon.render(rows, "dict", where="v~23") == rows[:1]
+    assert toon.render(rows, "dict", where="v~null or v~[") == []
+
+
+def test_a_star_stands_for_the_elements_of_an_array():
+    rows = [{"tags": [{"name": "a"}]}, {"tags": [{"name": "b"}]}]
+    assert toon.render(rows, "dict", where="tags.*.name=b") == rows[1:]
+
+
+def test_keys_that_differ_from_record_to_record_are_data():
+    rows = [{"env": {"react": "1"}}, {"env": {"vue": "2"}}]
+    assert toon.render(rows, "dict", find="react") == rows[:1]
+
+
+def test_groups_keep_their_empty_arrays_unless_they_are_sorted():
+    days = {f"day {n}": [{"n": n}] for n in range(12)}
+    assert toon.render(days | {"none": []}, "dict") == days | {"none": []}
+    assert [*toon.render(days, "dict", sort="-n")] == [*days][::-1]

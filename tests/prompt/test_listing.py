@@ -222,3 +222,30 @@ def test_a_tree_goes_deeper_with_more_room():
     value = tree(6)
     pages = [toon.render(value, "auto", max_tokens=budget) for budget in (500, 4000)]
     assert ["part-3-0" in page for page in pages] == [False, True]
+
+
+def test_the_last_page_keeps_its_columns_though_more_would_fit():
+    rows = [{"name": f"job {n}", "url": f"https://example.com/{n * 7919**9:x}"} for n in range(99)]
+    assert toon.loads(toon.render(rows, max_tokens=400, offset=98)) == [{"name": "job 98"}]
+
+
+@pytest.mark.parametrize("filler", ["word ", "straße "])
+def test_a_long_text_shows_the_part_that_was_searched_for(filler):
+    rows = [{"id": n, "body": f"{filler * 300}needle {n} {filler * 300}"} for n in range(30)]
+    assert all(
+        "needle" in row["body"]
+        for row in toon.loads(toon.render(rows, find="NEEDLE", max_tokens=900))
+    )
+    rows = [row | {"body": f"A needle {row['id']} {filler * 300}"} for row in rows]
+    assert all(
+        row["body"].startswith("A needle")
+        for row in toon.loads(toon.render(rows, find="needle", max_tokens=900))
+    )
+
+
+def test_a_field_such_as_error_code_is_a_fault_and_error_budget_is_none():
+    rows = [{"name": f"job {n}", "errorCode": 0, "errorBudget": 0} for n in range(60)]
+    rows[30]["errorBudget"] = rows[31]["errorBudget"] = rows[50]["errorCode"] = rows[51][
+        "errorCode"
+    ] = 7
+    assert re.search(r"^# all 60 records: errorCode", toon.render(rows, max_tokens=300), re.M)
