@@ -57,7 +57,7 @@ CALLS = {
     "shaped": lambda v: toon.render([{"k": v()}], fields="k", limit=1, omit_empty=True, **HOOK),
     "budget": lambda v: toon.render([v(), v()], "auto", **FREE),
     "cut": lambda v: toon.render([v(), v()], "auto", max_tokens=300, **HOOK),
-    "asked": lambda v: toon.render([v(), v()], find="1", sort=".", limit=1, digest=True, **HOOK),
+    "asked": lambda v: toon.render([v(), v(), 1], find="1", sort=".", limit=1, digest=True, **HOOK),
     "chunks": lambda v: list(toon.chunks(iter([v()]), **FREE)),
     "loads": lambda v: toon.loads(toon.dumps([v(), v()], **HOOK), object_hook=dict),
     "iterrows": lambda v: list(toon.iterrows(toon.dumps([v(), v()], **HOOK))),
