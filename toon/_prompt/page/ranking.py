@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from toon._estimate import estimate_tokens
 from toon._paths import EVERY
 from toon._prompt.page.worth import level_of, role_in, worth_of
-from toon._prompt.select import ARRAYS, Column
+from toon._prompt.select import ARRAYS, Column, Run
 from toon._prompt.words import Role
 
 _DEEPEST = 10  # Steps. What is deeper is one value.
@@ -92,8 +93,15 @@ def ranked(
 
 def _tokens(sample: Sequence[Any]) -> float:
     """Guess what a value takes, once it is cut."""
-    starts = [v[:5] if type(v) in ARRAYS else [*v][:9] if type(v) is dict else v for v in sample]
-    return 1 + estimate_tokens(" ".join([f"{start}"[:80] for start in starts])) / len(starts)
+    return 1 + estimate_tokens(" ".join([_start_of(value, 3) for value in sample])) / len(sample)
+
+
+def _start_of(value: Any, levels: int) -> str:
+    """repr would go to any depth, and overflow a small stack."""
+    if type(value) not in (dict, *ARRAYS):
+        return "" if type(value) is Run else f"{value}"[:80]
+    members = islice(value, 9 if type(value) is dict else 5) if levels else ()
+    return f"{[_start_of(member, levels - 1) for member in members]}"[:80]
 
 
 def _claim_to_identity(field: Ranked, records: int) -> float:

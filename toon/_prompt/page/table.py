@@ -34,11 +34,10 @@ def write_tables(data: Any, plans: Mapping[int, Plan], options: WriteOptions) ->
                 if "" in value or any(map(looks_marked, value))
                 else {k: form(v) for k, v in value.items()}
             )
-        forms = [*map(form, value)]
-        is_a_list = are_objects and not is_table and Json not in map(type, forms)
-        return (
-            forms if is_a_list or {*map(type, value)}.isdisjoint((dict, *ARRAYS)) else Json(value)
-        )
+        if {*map(type, value)}.isdisjoint((dict, *ARRAYS)):
+            return value
+        forms = [form(member) for member in value] if are_objects and not is_table else []
+        return forms if forms and Json not in map(type, forms) else Json(value)
 
     def holds_a_table(value: Any) -> bool:
         members = value.values() if type(value) is dict else value if type(value) in ARRAYS else ()
