@@ -110,7 +110,6 @@ _ARGUMENTS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "where": ("string", _strings),
     "find": ("string", _text),
     "count_by": ("string", _strings),
-    "totals": ("string", _strings),
     "sort": ("string", _strings),
     "offset": ("integer", _integer),
     "limit": ("integer", _amount),
@@ -118,4 +117,5 @@ _ARGUMENTS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "exclude": ("string", _strings),
     "outline": ("boolean", _switch),
     "raw": ("boolean", _switch),
+    "totals": ("string", _strings),
 }
