@@ -396,3 +396,20 @@ def test_groups_keep_their_empty_arrays_unless_they_are_sorted():
     days = {f"day {n}": [{"n": n}] for n in range(12)}
     assert toon.render(days | {"none": []}, "dict") == days | {"none": []}
     assert [*toon.render(days, "dict", sort="-n")] == [*days][::-1]
+
+
+@pytest.mark.parametrize(
+    ("record", "by", "name"),
+    [
+        ({"n": [1, 2, 2]}, None, "n"),
+        ({"n": [1, 2, 2], "k": "x"}, "k", "n"),
+        ({"m": {"a": 1, "b": 2, "c": 2}}, None, "m.*"),
+        ({"m": {f"u{at}": {"k": "x", "v": v} for at, v in enumerate([1, 2, 2])}}, "m.*.k", "m.*.v"),
+        ({"items": [{"k": "x", "v": v} for v in [1, 2, 2]]}, "items.k", "items.v"),
+        ({"tags": ["x", "x"], "items": [{"v": v} for v in [1, 2, 2]]}, "tags", "items.v"),
+    ],
+)
+@pytest.mark.parametrize("source", [list, iter])
+def test_each_value_of_an_array_or_a_map_is_totalled_once(record, by, name, source):
+    [row] = toon.render(source([record, record]), "dict", count_by=by, totals=name)
+    assert (row[name]["n"], row[name]["sum"]) == (6, 10)

@@ -4,6 +4,8 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import MAX_PREC, Context, Decimal, localcontext
+from itertools import groupby, product
+from operator import itemgetter
 from typing import Any
 
 from toon._errors import ToonError
@@ -81,13 +83,22 @@ def grouped(
 def _with_groups(
     records: Sequence[Any], by: list[Field], field: Field
 ) -> tuple[Iterable[Any], Sequence[Any]]:
-    """An order's total counts once for a group, however many of its items are in that group."""
+    """Return the values of a field, and the group of each.
+
+    An order's total counts once for a group, however many of its items are in that group.
+    """
     owners, [*columns, values] = spread(records, [*by, field])
     groups = _groups(columns, len(values))
-    if type(owners) is range or field.array_in(records) is not None:
+    if type(owners) is range or not by:
         return groups, values
-    once = dict(zip(zip(owners, groups, strict=True), values, strict=True))
-    return [group for _, group in once], [*once.values()]
+    pairs: list[tuple[Any, Any]] = []
+    for owner, rows in groupby(zip(owners, groups, values, strict=True), itemgetter(0)):
+        joint, record = [row[1:] for row in rows], [records[owner]]
+        [own] = spread(record, [field])[1]
+        # Fields that share no array or map give every combination of their values.
+        is_apart = len(joint) == len(own) * len(spread(record, by)[0])
+        pairs += product(dict(joint), own) if is_apart else joint
+    return [group for group, _ in pairs], [value for _, value in pairs]
 
 
 def _groups(columns: list[Sequence[Any]], length: int) -> Iterable[tuple[Any, ...]]:
