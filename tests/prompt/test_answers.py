@@ -97,6 +97,14 @@ def test_conditions_share_that_order(values, where, indexes):
         (PRICES, {"totals": "v"}, "'N/A', which is no number"),
         ([1, True], {"totals": "v"}, "true, which is no number"),
         (MOMENTS, {"totals": "v"}, "no number"),
+        (["9:05 AM", "1:00 PM"], {"sort": "v"}, "cannot be told"),
+        (["5d3h", "12d1h"], {"sort": "v"}, "cannot be told"),
+        (["2026/3/2", "2026/10/1"], {"sort": "v"}, "cannot be told"),
+        (["2026年3月2日", "2026年10月12日"], {"sort": "v"}, "cannot be told"),
+        (["1.200 €", "950 €"], {"totals": "v"}, "cannot be told"),
+        ([{"n": 5}, {"n": 10}], {"sort": "v"}, "such as v.n"),
+        (["$1,200.00", "$10.00"], {"where": "v not in $1,200.00"}, "put quotes around"),
+        (["a", "b"], {"where": "(v=a or v=b) and v=a"}, "no parentheses"),
     ],
 )
 @pytest.mark.parametrize("source", [list, iter])
@@ -343,24 +351,6 @@ def test_a_condition_filters_each_array_that_has_one_of_its_fields():
 def test_stages_of_versions_and_named_zones_are_in_order(values):
     rows = [{"v": value} for value in values]
     assert toon.render(rows[::-1], "dict", sort="v") == rows
-
-
-@pytest.mark.parametrize(
-    ("values", "ask", "message"),
-    [
-        (["9:05 AM", "1:00 PM"], {"sort": "v"}, "cannot be told"),
-        (["5d3h", "12d1h"], {"sort": "v"}, "cannot be told"),
-        (["2026/3/2", "2026/10/1"], {"sort": "v"}, "cannot be told"),
-        (["2026年3月2日", "2026年10月12日"], {"sort": "v"}, "cannot be told"),
-        (["1.200 €", "950 €"], {"totals": "v"}, "cannot be told"),
-        ([{"n": 5}, {"n": 10}], {"sort": "v"}, "such as v.n"),
-        (["$1,200.00", "$10.00"], {"where": "v not in $1,200.00"}, "put quotes around"),
-        (["a", "b"], {"where": "(v=a or v=b) and v=a"}, "no parentheses"),
-    ],
-)
-def test_what_could_be_misread_is_refused(values, ask, message):
-    with pytest.raises(toon.ToonError, match=message):
-        toon.render([{"v": value} for value in values], **ask)
 
 
 def test_a_name_that_two_columns_have_is_refused():

@@ -71,9 +71,12 @@ class Request(NamedTuple):
         ]
 
     @property
+    def names_in_where(self) -> list[str]:
+        return [name for text in self.conditions for each in text for name in names_in(each)]
+
+    @property
     def names_asked_about(self) -> list[str]:
-        names = [name for text in self.conditions for each in text for name in names_in(each)]
-        return [*names, *self.count_by, *self.totals, *dict(self.order)]
+        return [*self.names_in_where, *self.count_by, *self.totals, *dict(self.order)]
 
     def arguments(self) -> dict[str, Any]:
         """Return the selecting arguments that were given, as `view` takes them."""

@@ -107,7 +107,7 @@ class Test:
         self, values: Sequence[Any], text: str, holds: Any, ruler: Ruler | None = None
     ) -> Iterable[Any]:
         ruler = ruler or self.ruler
-        if _IS_A_PERIOD(text) and any(type(v) is str and like_a_date(v) for v in values[:99]):
+        if _IS_A_PERIOD(text) and any(map(_is_a_date, values[:99])):
             start = "-01-01"[len(text) - 4 :]  # A bare date is its whole day, and so for a year.
             values = [v[: len(text)] + start if _is_a_date(v) else v for v in values]
             text += start

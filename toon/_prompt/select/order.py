@@ -74,20 +74,19 @@ class Ruler:
 
     def keys(self, values: Sequence[Any]) -> Sequence[Any]:
         kinds = {*map(type, values)}
-        if moments := _moments(values) if kinds == {str} else None:
-            self.settle(DATE, values[0])
-            return moments
+        has_nulls = _NULL in kinds
         kinds -= {_NULL}
         if kinds <= {int, float}:  # They are their own keys.
             if kinds:
                 self.settle(NUMBER, next(value for value in values if value is not None))
             return values
-        texts = dict.fromkeys(values if kinds == {str} else [v for v in values if type(v) is str])
-        texts.pop(None, None)
-        if moments := _moments([*texts]) if kinds == {str} else None:
-            self.settle(DATE, next(iter(texts)))
-            return [*map(dict(zip(texts, moments, strict=True)).get, values)]
-        read = self.read([*texts], [v for v in values if type(v) in NUMBERS][:99])
+        are_all_text = kinds == {str} and not has_nulls
+        texts = values if are_all_text else [value for value in values if type(value) is str]
+        if moments := _moments(texts) if kinds == {str} else None:
+            self.settle(DATE, texts[0])
+            by_text = dict(zip(texts, moments, strict=True)) if has_nulls else None
+            return [*map(by_text.get, values)] if by_text else moments
+        read = self.read([*dict.fromkeys(texts)], [v for v in values if type(v) in NUMBERS][:99])
         if self.form in (_WORD, None) and not self.needs_numbers:
             return values if kinds == {str} and self.form == _WORD else [*map(self.ranked, values)]
         return [

@@ -38,7 +38,6 @@ class Query:
         self.patience = patience_for(request)
         self.fields: dict[str, Field | None] = {name: Field(name, name) for name in absent}
         self.unknown: dict[str, list[str]] = {}
-        self.tested = [n for texts in request.conditions for each in texts for n in names_in(each)]
         self.conditions = self.bound(request.conditions)
         self.count_by = self.need("count_by", request.count_by)
         self.totals = self.need("totals", request.totals)
@@ -126,9 +125,10 @@ def queries_for(target: Target, keys: Keys, found: list[Records], request: Reque
 
     queries = [query(records) for records in found]
     known = {name for each in queries for name, field in each.fields.items() if field}
+    tested = request.names_in_where
     for at, each in enumerate(queries):  # To have one of a condition's fields is to be meant by it.
         missing = each.unknown.get("where", [])
-        if missing and known.issuperset(missing) and any(map(each.fields.get, each.tested)):
+        if missing and known.issuperset(missing) and any(map(each.fields.get, tested)):
             queries[at] = Query(each.records, request, absent=missing)
     takers = [each for each in queries if each.applied.has_query and not each.records.is_empty]
     if not takers:
